@@ -1,0 +1,22 @@
+#include "engine/core/error.h"
+
+#include <errno.h>
+
+G_DEFINE_QUARK(routewright, rw_error)
+
+gboolean rw_fail(GError **error, RwErrorCode code, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_propagate_error(error, g_error_new_valist(RW_ERROR, (int)code, format, arguments));
+  va_end(arguments);
+  return FALSE;
+}
+
+gboolean rw_fail_errno(GError **error, RwErrorCode code, const char *format, ...) {
+  const int reason = errno;
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *what = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  return rw_fail(error, code, "%s: %s", what, g_strerror(reason));
+}

@@ -1,0 +1,229 @@
+#include "engine/core/message.h"
+
+#include "engine/core/error.h"
+#include "engine/core/limits.h"
+
+#include <glib/gi18n.h>
+
+/* Shared by the messages that differ only in properties, so that they also share the index. */
+typedef struct {
+  const RwFormat *format;
+  GBytes *bytes;
+  RwEncoding encoding;
+  RwIndex *index; /* atomic; set once */
+} Body;
+
+struct RwMessage {
+  Body *body;
+  GHashTable *properties; /* nullable; shared between messages, so never changed */
+  GStrv errors;           /* nullable */
+  RwRecovery recovery;
+};
+
+static Body *body_new(const RwFormat *format, GBytes *bytes, RwEncoding encoding) {
+  Body *body = g_atomic_rc_box_new(Body);
+  *body = (Body){format, g_bytes_ref(bytes), encoding, NULL};
+  return body;
+}
+
+static void body_clear(Body *body) {
+  g_clear_pointer(&body->index, body->format->free_index);
+  g_bytes_unref(body->bytes);
+}
+
+static void message_clear(RwMessage *message) {
+  g_atomic_rc_box_release_full(message->body, (GDestroyNotify)body_clear);
+  g_clear_pointer(&message->properties, g_hash_table_unref);
+  g_strfreev(message->errors);
+}
+
+/* Takes @body. */
+static RwMessage *copy_with_body(const RwMessage *message, Body *body) {
+  RwMessage *copy = g_atomic_rc_box_new(RwMessage);
+  *copy = (RwMessage){body, message->properties ? g_hash_table_ref(message->properties) : NULL,
+                      g_strdupv(message->errors), message->recovery};
+  return copy;
+}
+
+static RwMessage *copy(const RwMessage *message) {
+  return copy_with_body(message, g_atomic_rc_box_acquire(message->body));
+}
+
+RwMessage *rw_message_new(const RwFormat *format, GBytes *bytes, RwEncoding encoding) {
+  return copy_with_body(&(RwMessage){0}, body_new(format, bytes, encoding));
+}
+
+RwMessage *rw_message_ref(RwMessage *message) {
+  return g_atomic_rc_box_acquire(message);
+}
+
+void rw_message_unref(RwMessage *message) {
+  g_atomic_rc_box_release_full(message, (GDestroyNotify)message_clear);
+}
+
+GPtrArray *rw_message_array_new(void) {
+  return g_ptr_array_new_with_free_func((GDestroyNotify)rw_message_unref);
+}
+
+void rw_message_replace(RwMessage **slot, RwMessage *next) {
+  g_clear_pointer(slot, rw_message_unref);
+  *slot = next;
+}
+
+const RwFormat *rw_message_get_format(const RwMessage *message) {
+  return message->body->format;
+}
+
+GBytes *rw_message_get_bytes(const RwMessage *message) {
+  return message->body->bytes;
+}
+
+RwEncoding rw_message_get_encoding(const RwMessage *message) {
+  return message->body->encoding;
+}
+
+const RwIndex *rw_message_get_index(const RwMessage *message, GError **error) {
+  Body *body = message->body;
+  if (!g_atomic_pointer_get(&body->index)) {
+    RwIndex *index = body->format->index(body->bytes, body->encoding, error);
+    if (!index)
+      return NULL;
+    if (!g_atomic_pointer_compare_and_exchange(&body->index, NULL, index))
+      body->format->free_index(index);
+  }
+  return g_atomic_pointer_get(&body->index);
+}
+
+GPtrArray *rw_message_get_values(const RwMessage *message, const RwPath *path, GError **error) {
+  g_return_val_if_fail(path->format == message->body->format, NULL);
+  const RwIndex *index = rw_message_get_index(message, error);
+  g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
+  return index && path->format->get(index, path, values, error) ? g_steal_pointer(&values) : NULL;
+}
+
+gboolean rw_message_count(const RwMessage *message, const RwPath *path, guint *count, GError **error) {
+  const RwIndex *index = rw_message_get_index(message, error);
+  *count = index ? message->body->format->count(index, path) : 0;
+  return index != NULL;
+}
+
+GPtrArray *rw_message_list_paths(const RwMessage *message, GError **error) {
+  const RwIndex *index = rw_message_get_index(message, error);
+  if (!index)
+    return NULL;
+  GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+  message->body->format->walk(index, paths);
+  return paths;
+}
+
+char *rw_message_to_text(const RwMessage *message, GError **error) {
+  const RwIndex *index = rw_message_get_index(message, error);
+  return index ? message->body->format->to_text(index, error) : NULL;
+}
+
+char *rw_message_to_display(const RwMessage *message) {
+  g_autofree char *text = rw_message_to_text(message, NULL);
+  const RwSpan span = text ? rw_span_of_string(text) : rw_span_of_bytes(message->body->bytes);
+  GString *display = g_string_sized_new(span.size);
+  for (gsize i = 0; i < span.size; i++) {
+    const guchar byte = (guchar)span.data[i];
+    if (byte == '\r' && i + 1 < span.size && span.data[i + 1] == '\n')
+      continue;
+    if (byte == '\r' || byte == '\n')
+      g_string_append_c(display, '\n');
+    else if ((byte < ' ' && byte != '\t') || (byte >= 0x80 && !text))
+      g_string_append_printf(display, "\\x%02X", byte);
+    else
+      g_string_append_c(display, (char)byte);
+  }
+  return g_string_free(display, FALSE);
+}
+
+char *rw_message_summarise(const RwMessage *message) {
+  const RwIndex *index = rw_message_get_index(message, NULL);
+  return index ? message->body->format->summarise(index) : g_strdup("");
+}
+
+GBytes *rw_message_write(const RwMessage *message, const char *charset, GError **error) {
+  const RwIndex *index = rw_message_get_index(message, error);
+  return index ? message->body->format->write(index, charset, error) : NULL;
+}
+
+/* @bytes is NULL when making them failed. */
+static RwMessage *with_bytes(const RwMessage *message, GBytes *bytes, RwEncoding encoding, GError **error) {
+  if (!bytes)
+    return NULL;
+  if (g_bytes_get_size(bytes) > RW_MAX_MESSAGE_SIZE) {
+    rw_fail(error, RW_ERROR_INVALID, _("The message would grow past the limit of %zu MB"),
+            RW_MAX_MESSAGE_SIZE / RW_MEBIBYTE);
+    return NULL;
+  }
+  return copy_with_body(message, body_new(message->body->format, bytes, encoding));
+}
+
+RwMessage *rw_message_with_edit(const RwMessage *message, const RwEdit *edit, GError **error) {
+  const RwIndex *index = rw_message_get_index(message, error);
+  RwEncoding encoding = message->body->encoding;
+  g_autoptr(GBytes) bytes = index ? message->body->format->edit(index, edit, &encoding, error) : NULL;
+  return with_bytes(message, bytes, encoding, error);
+}
+
+RwMessage *rw_message_with_text(const RwMessage *message, const char *text, GError **error) {
+  g_autoptr(GBytes) bytes = message->body->format->from_text(text, message->body->encoding, error);
+  return with_bytes(message, bytes, message->body->encoding, error);
+}
+
+const char *rw_message_get_property(const RwMessage *message, const char *name) {
+  return message->properties ? g_hash_table_lookup(message->properties, name) : NULL;
+}
+
+GList *rw_message_list_properties(const RwMessage *message) {
+  if (!message->properties)
+    return NULL;
+  return g_list_sort(g_hash_table_get_keys(message->properties), (GCompareFunc)strcmp);
+}
+
+RwMessage *rw_message_with_property(const RwMessage *message, const char *name, const char *value) {
+  GHashTable *properties = g_hash_table_new_full(
+      g_str_hash, g_str_equal, (GDestroyNotify)g_ref_string_release, (GDestroyNotify)g_ref_string_release);
+  if (message->properties) {
+    GHashTableIter iter;
+    gpointer old_name = NULL;
+    gpointer old_value = NULL;
+    g_hash_table_iter_init(&iter, message->properties);
+    while (g_hash_table_iter_next(&iter, &old_name, &old_value))
+      if (!g_str_equal(old_name, name))
+        g_hash_table_insert(properties, g_ref_string_acquire(old_name), g_ref_string_acquire(old_value));
+  }
+  if (value)
+    g_hash_table_insert(properties, g_ref_string_new(name), g_ref_string_new(value));
+
+  RwMessage *changed = copy(message);
+  g_clear_pointer(&changed->properties, g_hash_table_unref);
+  changed->properties = properties;
+  return changed;
+}
+
+const char *const *rw_message_get_errors(const RwMessage *message) {
+  static const char *const none[] = {NULL};
+  return message->errors ? (const char *const *)message->errors : none;
+}
+
+RwMessage *rw_message_with_error(const RwMessage *message, const char *text) {
+  RwMessage *changed = copy(message);
+  const guint count = changed->errors ? g_strv_length(changed->errors) : 0;
+  changed->errors = g_renew(char *, changed->errors, count + 2);
+  changed->errors[count] = g_utf8_make_valid(text, -1);
+  changed->errors[count + 1] = NULL;
+  return changed;
+}
+
+RwRecovery rw_message_get_recovery(const RwMessage *message) {
+  return message->recovery;
+}
+
+RwMessage *rw_message_with_recovery(const RwMessage *message, RwRecovery recovery) {
+  RwMessage *changed = copy(message);
+  changed->recovery = recovery;
+  return changed;
+}

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "engine/core/format.h"
+
+/* Immutable, reference-counted bytes with properties, safe to share between threads. The index over the
+ * bytes is built on first use. Each rw_message_with_*() returns a new reference and leaves its argument
+ * as it was; every other pointer is borrowed unless its comment says otherwise. */
+typedef struct RwMessage RwMessage;
+
+/* Adds its own reference to @bytes. */
+RwMessage *rw_message_new(const RwFormat *format, GBytes *bytes, RwEncoding encoding);
+RwMessage *rw_message_ref(RwMessage *message);
+void rw_message_unref(RwMessage *message);
+
+const RwFormat *rw_message_get_format(const RwMessage *message);
+GBytes *rw_message_get_bytes(const RwMessage *message);
+RwEncoding rw_message_get_encoding(const RwMessage *message);
+
+/* NULL if the bytes cannot be read in the message's format. */
+const RwIndex *rw_message_get_index(const RwMessage *message, GError **error);
+
+/* A new array of UTF-8 strings, NULL where a value is absent. */
+GPtrArray *rw_message_get_values(const RwMessage *message, const RwPath *path, GError **error);
+gboolean rw_message_count(const RwMessage *message, const RwPath *path, guint *count, GError **error);
+/* A new array of the paths that hold a value. */
+GPtrArray *rw_message_list_paths(const RwMessage *message, GError **error);
+/* Newly allocated. */
+char *rw_message_to_text(const RwMessage *message, GError **error);
+/* Newly allocated, for people to read: one line per record, and bytes that are not text shown as \xNN. */
+char *rw_message_to_display(const RwMessage *message);
+/* Newly allocated; empty for bytes that cannot be read. */
+char *rw_message_summarise(const RwMessage *message);
+/* New bytes for transmission, converted to @charset if it is not NULL. */
+GBytes *rw_message_write(const RwMessage *message, const char *charset, GError **error);
+
+RwMessage *rw_message_with_edit(const RwMessage *message, const RwEdit *edit, GError **error);
+RwMessage *rw_message_with_text(const RwMessage *message, const char *text, GError **error);
+
+const char *rw_message_get_property(const RwMessage *message, const char *name);
+/* The names in alphabetical order. Free the list, not the names. */
+GList *rw_message_list_properties(const RwMessage *message);
+/* A NULL @value removes the property. */
+RwMessage *rw_message_with_property(const RwMessage *message, const char *name, const char *value);
+
+/* What has gone wrong with the message so far, oldest first. NULL-terminated. */
+const char *const *rw_message_get_errors(const RwMessage *message);
+RwMessage *rw_message_with_error(const RwMessage *message, const char *text);
+
+/* How the message has travelled along error paths, which is what keeps those paths from looping. */
+typedef struct {
+  guint failures;
+  gboolean reached_handler;
+} RwRecovery;
+
+RwRecovery rw_message_get_recovery(const RwMessage *message);
+RwMessage *rw_message_with_recovery(const RwMessage *message, RwRecovery recovery);
+
+/* A new array that owns one reference to each message added to it. */
+GPtrArray *rw_message_array_new(void);
+
+/* Replaces *@slot, dropping its reference, with @next, taking its reference. */
+void rw_message_replace(RwMessage **slot, RwMessage *next);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RwMessage, rw_message_unref)

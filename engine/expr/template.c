@@ -1,0 +1,93 @@
+#include "engine/expr/template.h"
+
+#include "engine/core/error.h"
+
+#include <glib/gi18n.h>
+
+struct RwTemplate {
+  GArray *parts; /* RwOperand */
+};
+
+static gboolean opens_reference(const char *text) {
+  return text[0] == '$' && (text[1] == '(' || text[1] == '{');
+}
+
+static const char *take_text(RwOperand *part, const char *at) {
+  GString *text = g_string_new(NULL);
+  for (; *at && !opens_reference(at); at++) {
+    if (at[0] == '$' && opens_reference(at + 1))
+      at++;
+    g_string_append_c(text, *at);
+  }
+  *part = (RwOperand){RW_OPERAND_TEXT, g_string_free(text, FALSE), NULL};
+  return at;
+}
+
+static const char *take_reference(RwOperand *part, const char *at, const RwScope *scope, GError **error) {
+  const gboolean is_variable = at[1] == '(';
+  const char closing = is_variable ? ')' : '}';
+  const char *end = strchr(at, closing);
+  if (!end) {
+    rw_fail(error, RW_ERROR_INVALID, _("“%.2s” needs a closing “%c”"), at, closing);
+    return NULL;
+  }
+  const RwSpan span = is_variable ? rw_span_between(at, end + 1) : rw_span_between(at + 2, end);
+  g_autofree char *reference = g_strstrip(g_strndup(span.data, span.size));
+  return rw_operand_parse_reference(part, reference, scope, error) ? end + 1 : NULL;
+}
+
+RwTemplate *rw_template_compile(const char *text, const RwScope *scope, GError **error) {
+  g_autoptr(RwTemplate) template = g_new(RwTemplate, 1);
+  template->parts = rw_operand_array_new();
+  while (*text) {
+    RwOperand part;
+    text = opens_reference(text) ? take_reference(&part, text, scope, error) : take_text(&part, text);
+    if (!text)
+      return NULL;
+    g_array_append_val(template->parts, part);
+  }
+  return g_steal_pointer(&template);
+}
+
+void rw_template_free(RwTemplate *template) {
+  g_array_unref(template->parts);
+  g_free(template);
+}
+
+static void append_values(GString *out, const GPtrArray *values, RwQuoteFunc quote) {
+  for (guint i = 0; i < values->len; i++) {
+    const char *value = values->pdata[i] ? values->pdata[i] : "";
+    if (i > 0)
+      g_string_append_c(out, ',');
+    if (quote)
+      quote(out, value);
+    else
+      g_string_append(out, value);
+  }
+}
+
+char *rw_template_render(const RwTemplate *template, const RwMessage *message, RwQuoteFunc quote,
+                         GError **error) {
+  g_autoptr(GString) out = g_string_new(NULL);
+  for (guint i = 0; i < template->parts->len; i++) {
+    const RwOperand *part = &g_array_index(template->parts, RwOperand, i);
+    if (part->kind == RW_OPERAND_TEXT || part->kind == RW_OPERAND_VARIABLE) {
+      g_string_append(out, part->text);
+      continue;
+    }
+    if (!message) {
+      rw_fail(error, RW_ERROR_INVALID, _("This setting cannot take values from a message with “${…}”"));
+      return NULL;
+    }
+    g_autoptr(GPtrArray) values = rw_operand_evaluate(part, message, error);
+    if (!values)
+      return NULL;
+    append_values(out, values, quote);
+  }
+  return g_string_free(g_steal_pointer(&out), FALSE);
+}
+
+char *rw_template_expand(const char *text, const RwScope *scope, GError **error) {
+  g_autoptr(RwTemplate) template = rw_template_compile(text, scope, error);
+  return template ? rw_template_render(template, NULL, NULL, error) : NULL;
+}

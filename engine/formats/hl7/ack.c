@@ -1,0 +1,142 @@
+#include "engine/formats/hl7/ack.h"
+
+#include "engine/core/charset.h"
+#include "engine/formats/hl7/hl7.h"
+#include "engine/formats/hl7/private.h"
+
+#define LAST_HEADER_FIELD RW_HL7_CHARSET_FIELD
+
+static const RwHl7Index *index_of(const RwMessage *message) {
+  return message ? rw_hl7_cast(rw_message_get_index(message, NULL)) : NULL;
+}
+
+/* Stands in for a message that has no header to answer. */
+static RwMessage *blank_message(void) {
+  static const char header[] = "MSH|^~\\&|||||||||P|2.5.1";
+  g_autoptr(GBytes) bytes = g_bytes_new_static(header, strlen(header));
+  return rw_message_new(&rw_hl7_format, bytes, (RwEncoding){0});
+}
+
+static void read_header(const RwHl7Index *index, RwSpan fields[LAST_HEADER_FIELD + 1]) {
+  RwSpan rest = rw_hl7_segment(index, 0);
+  for (guint field = 1; field <= LAST_HEADER_FIELD; field++)
+    if (!rw_hl7_next_part(&rest, index->delimiters.separator[RW_HL7_FIELD], &fields[field]))
+      fields[field] = (RwSpan){"", 0};
+}
+
+/* ACK, the trigger event, and from version 2.3.1 the message structure. */
+static char *make_type(const RwHl7Index *index, RwSpan type, RwSpan version) {
+  const char separator = index->delimiters.separator[RW_HL7_COMPONENT];
+  RwSpan trigger = {"", 0};
+  rw_hl7_next_part(&type, separator, &trigger);
+  if (!rw_hl7_next_part(&type, separator, &trigger))
+    return g_strdup("ACK");
+  const gboolean has_structure = !rw_span_has_prefix(version, "2.1") && !rw_span_has_prefix(version, "2.2") &&
+                                 !rw_span_is(version, "2.3");
+  GString *text = g_string_append_c(g_string_new("ACK"), separator);
+  rw_string_append_span(text, trigger);
+  if (has_structure)
+    g_string_append(g_string_append_c(text, separator), "ACK");
+  return g_string_free(text, FALSE);
+}
+
+static void append_segment(GString *out, const RwHl7Index *index, const RwSpan *fields, gsize count) {
+  while (count > 3 && fields[count - 1].size == 0)
+    count--;
+  for (gsize i = 0; i < count; i++) {
+    if (i > 0)
+      g_string_append_c(out, index->delimiters.separator[RW_HL7_FIELD]);
+    if (!index->converted || !rw_charset_encode(fields[i], index->charset, out))
+      rw_string_append_span(out, fields[i]);
+  }
+  g_string_append_c(out, '\r');
+}
+
+void rw_hl7_ack_append(GString *out, const RwMessage *message, const RwHl7AckOptions *options) {
+  g_autoptr(RwMessage) blank = index_of(message) ? NULL : blank_message();
+  const RwHl7Index *index = index_of(blank ? blank : message);
+  RwSpan msh[LAST_HEADER_FIELD + 1];
+  read_header(index, msh);
+
+  const RwSpan none = {"", 0};
+  g_autofree char *type = make_type(index, msh[9], msh[12]);
+  const RwSpan header[] = {msh[1],
+                           msh[2],
+                           msh[5],
+                           msh[6],
+                           msh[3],
+                           msh[4],
+                           rw_span_of_string(options->timestamp),
+                           none,
+                           rw_span_of_string(type),
+                           rw_span_of_string(options->control_id),
+                           msh[11],
+                           msh[12],
+                           none,
+                           none,
+                           none,
+                           none,
+                           none,
+                           msh[RW_HL7_CHARSET_FIELD]};
+  append_segment(out, index, header, G_N_ELEMENTS(header));
+
+  /* The reason is reduced to ASCII, which every character set can carry. */
+  g_autoptr(GString) reason = g_string_new(NULL);
+  if (options->refusal) {
+    g_autofree char *ascii = g_str_to_ascii(options->refusal, "C");
+    rw_hl7_escape(&index->delimiters, ascii, reason);
+  }
+  const gboolean wants_commit = rw_span_is(msh[15], "AL") || rw_span_is(msh[15], "SU");
+  const char *code = options->refusal ? "AR" : wants_commit ? "CA" : "AA";
+  const RwSpan answer[] = {{"MSA", 3}, {code, 2}, msh[10], {reason->str, reason->len}};
+  append_segment(out, index, answer, G_N_ELEMENTS(answer));
+}
+
+/* The two sides may escape or encode the same id differently. */
+static gboolean ids_match(const RwHl7Index *reply, const RwHl7Index *sent) {
+  const RwSpan answered = rw_hl7_raw_field(reply, "MSA", 2);
+  const RwSpan asked = rw_hl7_raw_field(sent, "MSH", 10);
+  if (answered.size == asked.size && memcmp(answered.data, asked.data, asked.size) == 0)
+    return TRUE;
+  g_autofree char *answered_text = rw_hl7_unescape(reply, answered);
+  g_autofree char *asked_text = rw_hl7_unescape(sent, asked);
+  return answered_text && asked_text && g_str_equal(g_strstrip(answered_text), g_strstrip(asked_text));
+}
+
+RwHl7Verdict rw_hl7_ack_judge(const RwMessage *reply, const RwMessage *sent) {
+  const RwHl7Index *index = index_of(reply);
+  const RwSpan code = index ? rw_hl7_raw_field(index, "MSA", 1) : (RwSpan){"", 0};
+  if (code.size != 2 || (code.data[0] != 'A' && code.data[0] != 'C'))
+    return RW_HL7_NOT_AN_ACK;
+  if (!ids_match(index, index_of(sent)))
+    return RW_HL7_FOR_ANOTHER;
+  switch (code.data[1]) {
+  case 'A':
+    return RW_HL7_ACCEPTED;
+  case 'E':
+    return RW_HL7_ERRED;
+  case 'R':
+    return RW_HL7_REJECTED;
+  default:
+    return RW_HL7_NOT_AN_ACK;
+  }
+}
+
+static void append_text(GString *out, const char *prefix, const RwHl7Index *index, RwSpan span) {
+  if (span.size == 0)
+    return;
+  char *text = rw_hl7_unescape(index, span);
+  g_autofree char *shown = text ? text : g_utf8_make_valid(span.data, (gssize)span.size);
+  g_string_append(g_string_append(out, prefix), shown);
+}
+
+char *rw_hl7_ack_explain(const RwMessage *reply) {
+  const RwHl7Index *index = index_of(reply);
+  GString *text = g_string_new(NULL);
+  append_text(text, "", index, rw_hl7_raw_field(index, "MSA", 1));
+  append_text(text, ": ", index, rw_hl7_raw_field(index, "MSA", 3));
+  for (guint i = 0; i < index->segments->len; i++)
+    if (rw_hl7_segment_is(index, rw_hl7_segment(index, i), "ERR"))
+      append_text(text, "; ", index, rw_hl7_segment(index, i));
+  return g_string_free(text, FALSE);
+}

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "engine/core/message.h"
+
+/* HL7 acknowledgements (chapter 2.9 of the standard), apart from any transport. */
+
+typedef struct {
+  const char *control_id; /* for MSH-10; never used before */
+  const char *timestamp;  /* for MSH-7 */
+  const char *refusal;    /* why the message is rejected, or NULL to accept it */
+} RwHl7AckOptions;
+
+/* Appends the answer to @message, in its delimiters and character set: AR for a refusal, CA where MSH-15
+ * asks for it, else AA. @message may be unreadable or NULL. */
+void rw_hl7_ack_append(GString *out, const RwMessage *message, const RwHl7AckOptions *options);
+
+typedef enum {
+  RW_HL7_ACCEPTED, /* AA or CA */
+  RW_HL7_ERRED,    /* AE or CE */
+  RW_HL7_REJECTED, /* AR or CR */
+  RW_HL7_FOR_ANOTHER,
+  RW_HL7_NOT_AN_ACK,
+} RwHl7Verdict;
+
+/* What @reply says about the readable message @sent. */
+RwHl7Verdict rw_hl7_ack_judge(const RwMessage *reply, const RwMessage *sent);
+
+/* The code of @reply, with the text of MSA-3 and of its ERR segments. Newly allocated. */
+char *rw_hl7_ack_explain(const RwMessage *reply);

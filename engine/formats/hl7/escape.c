@@ -1,0 +1,121 @@
+/* Escape sequences, in one pass from left to right. What is not understood stays as written. */
+
+#include "engine/core/charset.h"
+#include "engine/formats/hl7/private.h"
+
+/* The letters of the sequences for the characters that list_delimiters() gives. */
+static const char delimiter_letters[] = "FRSTEP";
+#define N_DELIMITERS (sizeof delimiter_letters - 1)
+
+static void list_delimiters(const RwHl7Delimiters *delimiters, char list[N_DELIMITERS]) {
+  for (guint level = 0; level < RW_HL7_N_LEVELS; level++)
+    list[level] = delimiters->separator[level];
+  list[RW_HL7_N_LEVELS] = delimiters->escape;
+  list[RW_HL7_N_LEVELS + 1] = delimiters->truncation;
+}
+
+/* @code is what stands between two escape characters. A handler returns FALSE to leave it as written. */
+typedef gboolean (*SequenceHandler)(const RwHl7Index *index, RwSpan code, GString *out);
+
+static gboolean is_hex(RwSpan code) {
+  if (code.size < 3 || code.size % 2 == 0 || code.data[0] != 'X')
+    return FALSE;
+  for (gsize i = 1; i < code.size; i++)
+    if (!g_ascii_isxdigit(code.data[i]))
+      return FALSE;
+  return TRUE;
+}
+
+static gboolean is_sequence(RwSpan code) {
+  if (code.size == 1)
+    return code.data[0] && strchr("FRSTEPHN", code.data[0]);
+  return code.size > 1 && (is_hex(code) || (code.data[0] && strchr(".CMZ", code.data[0]) && code.size <= 16 &&
+                                            !memchr(code.data, ' ', code.data[0] == '.' ? 0 : code.size)));
+}
+
+static gboolean append_hex(const RwHl7Index *index, RwSpan code, GString *out) {
+  g_autoptr(GString) bytes = g_string_sized_new(code.size / 2);
+  for (gsize i = 1; i < code.size; i += 2)
+    g_string_append_c(
+        bytes, (char)(g_ascii_xdigit_value(code.data[i]) * 16 + g_ascii_xdigit_value(code.data[i + 1])));
+  RwSpan span = {bytes->str, bytes->len};
+  g_autofree char *text = index->converted ? rw_charset_decode(span, index->charset) : NULL;
+  if (index->converted && !text)
+    return FALSE;
+  rw_string_append_span(out, text ? rw_span_of_string(text) : span);
+  return TRUE;
+}
+
+static gboolean append_meaning(const RwHl7Index *index, RwSpan code, GString *out) {
+  if (is_hex(code))
+    return append_hex(index, code, out);
+  char list[N_DELIMITERS];
+  list_delimiters(&index->delimiters, list);
+  const char *letter = code.size == 1 ? strchr(delimiter_letters, code.data[0]) : NULL;
+  char meaning = rw_span_is(code, ".br") ? '\n' : '\0';
+  if (letter)
+    meaning = list[letter - delimiter_letters];
+  if (meaning)
+    g_string_append_c(out, meaning);
+  return meaning != '\0';
+}
+
+static gboolean append_high_hex(const RwHl7Index *index, RwSpan code, GString *out) {
+  g_autoptr(GString) bytes = g_string_new(NULL);
+  if (!is_hex(code) || !append_hex(index, code, bytes))
+    return FALSE;
+  gboolean any_high = FALSE;
+  for (gsize i = 0; i < bytes->len; i++)
+    any_high |= (guchar)bytes->str[i] >= 0x80;
+  return any_high && rw_hl7_escape(&index->delimiters, bytes->str, out);
+}
+
+static char *rewrite(const RwHl7Index *index, RwSpan rest, SequenceHandler handle) {
+  const char escape = index->delimiters.escape;
+  if (!escape || !memchr(rest.data, escape, rest.size))
+    return rw_charset_decode(rest, rw_hl7_body_charset(index));
+
+  g_autoptr(GString) out = g_string_sized_new(rest.size);
+  for (RwSpan literal; rw_hl7_next_part(&rest, escape, &literal);) {
+    rw_string_append_span(out, literal);
+    RwSpan after = rest;
+    RwSpan code;
+    if (!rw_hl7_next_part(&after, escape, &code))
+      break;
+    if (!after.data || !is_sequence(code)) {
+      g_string_append_c(out, escape);
+      continue;
+    }
+    if (!handle(index, code, out))
+      rw_string_append_span(out, (RwSpan){code.data - 1, code.size + 2});
+    rest = after;
+  }
+  return rw_charset_decode((RwSpan){out->str, out->len}, rw_hl7_body_charset(index));
+}
+
+char *rw_hl7_unescape(const RwHl7Index *index, RwSpan value) {
+  return rewrite(index, value, append_meaning);
+}
+
+char *rw_hl7_decode_portably(const RwHl7Index *index, RwSpan written) {
+  return rewrite(index, written, append_high_hex);
+}
+
+gboolean rw_hl7_escape(const RwHl7Delimiters *delimiters, const char *text, GString *out) {
+  char list[N_DELIMITERS];
+  list_delimiters(delimiters, list);
+  for (; *text; text++) {
+    const char *delimiter = memchr(list, *text, N_DELIMITERS);
+    const gboolean is_control = (guchar)*text < ' ' && *text != '\t';
+    if (!delimiter && !is_control)
+      g_string_append_c(out, *text);
+    else if (!delimiters->escape)
+      return FALSE;
+    else if (delimiter)
+      g_string_append_printf(out, "%c%c%c", delimiters->escape, delimiter_letters[delimiter - list],
+                             delimiters->escape);
+    else
+      g_string_append_printf(out, "%cX%02X%c", delimiters->escape, (guint)*text, delimiters->escape);
+  }
+  return TRUE;
+}

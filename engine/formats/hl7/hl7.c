@@ -1,0 +1,24 @@
+#include "engine/formats/hl7/hl7.h"
+
+#include "engine/formats/hl7/private.h"
+
+static const char *const extensions[] = {".hl7", ".er7", ".hl7v2", NULL};
+
+const RwFormat rw_hl7_format = {
+    .name = "hl7",
+    .title = "HL7 v2",
+    .extensions = extensions,
+    .recognise = rw_hl7_recognise,
+    .split = rw_hl7_split,
+    .parse_path = rw_hl7_parse_path,
+    .index = rw_hl7_index,
+    .free_index = rw_hl7_free_index,
+    .get = rw_hl7_get,
+    .count = rw_hl7_count,
+    .walk = rw_hl7_walk,
+    .edit = rw_hl7_edit,
+    .to_text = rw_hl7_to_text,
+    .from_text = rw_hl7_from_text,
+    .write = rw_hl7_write,
+    .summarise = rw_hl7_summarise,
+};

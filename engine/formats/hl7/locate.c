@@ -1,0 +1,76 @@
+/* Follows a path to its bytes. */
+
+#include "engine/formats/hl7/private.h"
+
+gboolean rw_hl7_next_part(RwSpan *rest, char separator, RwSpan *part) {
+  if (!rest->data)
+    return FALSE;
+  const char *end = separator ? memchr(rest->data, separator, rest->size) : NULL;
+  *part = end ? rw_span_between(rest->data, end) : *rest;
+  *rest = end ? rw_span_skip(*rest, part->size + 1) : (RwSpan){NULL, 0};
+  return TRUE;
+}
+
+gboolean rw_hl7_segment_is(const RwHl7Index *index, RwSpan segment, const char *id) {
+  return segment.size >= 3 && g_ascii_toupper(segment.data[0]) == id[0] &&
+         g_ascii_toupper(segment.data[1]) == id[1] && g_ascii_toupper(segment.data[2]) == id[2] &&
+         (segment.size == 3 || segment.data[3] == index->delimiters.separator[RW_HL7_FIELD]);
+}
+
+int rw_hl7_find_segment(const RwHl7Index *index, const char *id, guint occurrence) {
+  for (guint i = 0; i < index->segments->len; i++)
+    if (rw_hl7_segment_is(index, rw_hl7_segment(index, i), id) && --occurrence == 0)
+      return (int)i;
+  return -1;
+}
+
+/* Narrows @place to its part number @skip, counted from 0. */
+static void descend(RwHl7Place *place, const RwHl7Delimiters *delimiters, guint level, guint skip) {
+  RwSpan rest = place->span;
+  const char separator = (char)(place->literal ? 0 : delimiters->separator[level]);
+  guint parts = 0;
+  while (rw_hl7_next_part(&rest, separator, &place->span))
+    if (parts++ == skip)
+      return;
+  place->span = (RwSpan){rw_span_end(place->span), 0};
+  place->absent = TRUE;
+  place->missing[level] = skip + 1 - parts;
+}
+
+RwHl7Place rw_hl7_locate(const RwHl7Index *index, RwSpan segment, const RwHl7Path *path) {
+  RwHl7Place place = {.span = segment};
+  if (path->depth == 0)
+    return place;
+
+  /* In MSH the field separator is itself field 1, so the others lie one part earlier. */
+  const guint field = path->position[RW_HL7_FIELD];
+  const gboolean is_header = g_str_equal(path->segment, "MSH");
+  if (is_header && field == 1)
+    place.span = (RwSpan){segment.data + 3, MIN(1, segment.size - 3)};
+  else
+    descend(&place, &index->delimiters, RW_HL7_FIELD, is_header ? field - 1 : field);
+  place.literal = is_header && field <= 2;
+
+  for (guint level = RW_HL7_REPEAT; level < path->depth; level++)
+    descend(&place, &index->delimiters, level, path->position[level] - 1);
+  return place;
+}
+
+guint rw_hl7_count_repeats(const RwHl7Index *index, RwSpan segment, const RwHl7Path *path) {
+  RwHl7Path whole_field = *path;
+  whole_field.depth = RW_HL7_FIELD + 1;
+  RwHl7Place field = rw_hl7_locate(index, segment, &whole_field);
+  if (field.span.size == 0 || field.literal)
+    return field.span.size > 0;
+  guint count = 0;
+  for (RwSpan repeat; rw_hl7_next_part(&field.span, index->delimiters.separator[RW_HL7_REPEAT], &repeat);)
+    count++;
+  return count;
+}
+
+RwSpan rw_hl7_raw_field(const RwHl7Index *index, const char *id, guint field) {
+  const int number = rw_hl7_find_segment(index, id, 1);
+  const RwHl7Path path = {.segment = {id[0], id[1], id[2]}, .position = {field}, .depth = RW_HL7_FIELD + 1};
+  return number < 0 ? (RwSpan){"", 0}
+                    : rw_hl7_locate(index, rw_hl7_segment(index, (guint)number), &path).span;
+}

@@ -1,0 +1,153 @@
+#include "engine/formats/reader.h"
+
+#include "engine/core/error.h"
+#include "engine/core/limits.h"
+#include "engine/formats/formats.h"
+
+#include <glib/gi18n.h>
+
+#define READ_SIZE ((gsize)128 * 1024)
+
+struct RwReader {
+  GInputStream *stream;
+  const RwFormat *format;
+  RwEncoding encoding;
+  gboolean marked; /* the file has a byte-order mark, so each message keeps one to say that it is UTF-8 */
+  GString *buffer;
+  gsize consumed;
+  gboolean at_end;
+  guint line;
+  gboolean after_return; /* the last byte consumed was CR, so a following LF is the same line end */
+  RwSplitState split;
+  RwMessage *message;
+  char *warning;
+};
+
+static RwSpan unread(const RwReader *reader) {
+  return (RwSpan){reader->buffer->str + reader->consumed, reader->buffer->len - reader->consumed};
+}
+
+/* At least doubles what is held, so that a long message is scanned only a few times. */
+static gboolean read_more(RwReader *reader, GError **error) {
+  g_string_erase(reader->buffer, 0, (gssize)reader->consumed);
+  reader->consumed = 0;
+  const gsize held = reader->buffer->len;
+  if (held > RW_MAX_MESSAGE_SIZE)
+    return rw_fail(error, RW_ERROR_INVALID, _("The message at line %u is larger than the limit of %zu MB"),
+                   reader->line, RW_MAX_MESSAGE_SIZE / RW_MEBIBYTE);
+
+  const gsize wanted = MIN(MAX(READ_SIZE, held), RW_MAX_MESSAGE_SIZE + READ_SIZE - held);
+  gsize got = 0;
+  g_string_set_size(reader->buffer, held + wanted);
+  const gboolean ok =
+      g_input_stream_read_all(reader->stream, reader->buffer->str + held, wanted, &got, NULL, error);
+  g_string_truncate(reader->buffer, held + got);
+  reader->at_end = got < wanted;
+  return ok;
+}
+
+/* A UTF-16 byte-order mark puts a converter in front of the stream. */
+static GInputStream *open_stream(GFile *file, GError **error) {
+  g_autoptr(GFileInputStream) raw = g_file_read(file, NULL, error);
+  if (!raw)
+    return NULL;
+  g_autoptr(GInputStream) stream = g_buffered_input_stream_new(G_INPUT_STREAM(raw));
+  if (g_buffered_input_stream_fill(G_BUFFERED_INPUT_STREAM(stream), -1, NULL, error) < 0)
+    return NULL;
+  RwSpan head;
+  head.data = g_buffered_input_stream_peek_buffer(G_BUFFERED_INPUT_STREAM(stream), &head.size);
+  const char *charset = rw_span_has_prefix(head, "\xFF\xFE")   ? "UTF-16LE"
+                        : rw_span_has_prefix(head, "\xFE\xFF") ? "UTF-16BE"
+                                                               : NULL;
+  if (!charset)
+    return g_steal_pointer(&stream);
+  g_autoptr(GCharsetConverter) converter = g_charset_converter_new("UTF-8", charset, error);
+  return converter ? g_converter_input_stream_new(stream, G_CONVERTER(converter)) : NULL;
+}
+
+RwReader *rw_reader_open(GFile *file, const RwFormat *format, RwEncoding encoding, GError **error) {
+  g_autoptr(RwReader) reader = g_new0(RwReader, 1);
+  reader->buffer = g_string_new(NULL);
+  reader->encoding = encoding;
+  reader->line = 1;
+  reader->stream = open_stream(file, error);
+  if (!reader->stream || !read_more(reader, error))
+    return NULL;
+
+  reader->marked = rw_span_has_prefix(unread(reader), RW_UTF8_BOM);
+  g_autofree char *name = g_file_get_basename(file);
+  reader->format = format ? format : rw_format_detect(unread(reader), name);
+  if (!reader->format) {
+    rw_fail(error, RW_ERROR_INVALID,
+            _("This is not a known kind of message. An HL7 v2 message starts with MSH"));
+    return NULL;
+  }
+  return g_steal_pointer(&reader);
+}
+
+void rw_reader_free(RwReader *reader) {
+  g_clear_object(&reader->stream);
+  g_clear_pointer(&reader->message, rw_message_unref);
+  g_string_free(reader->buffer, TRUE);
+  g_free(reader->warning);
+  g_free(reader);
+}
+
+const RwFormat *rw_reader_get_format(const RwReader *reader) {
+  return reader->format;
+}
+
+static guint count_byte(RwSpan span, char byte, char unless_after) {
+  guint count = 0;
+  for (const char *at = span.data; (at = memchr(at, byte, (gsize)(rw_span_end(span) - at))); at++)
+    count += !unless_after || at == span.data || at[-1] != unless_after;
+  return count;
+}
+
+static RwSpan consume(RwReader *reader, gsize size) {
+  const RwSpan span = {unread(reader).data, size};
+  reader->consumed += size;
+  reader->line += count_byte(span, '\r', 0) + count_byte(span, '\n', '\r');
+  reader->line -= reader->after_return && span.data[0] == '\n';
+  reader->after_return = span.data[size - 1] == '\r';
+  return span;
+}
+
+static RwMessage *make_message(const RwReader *reader, RwSpan span) {
+  GString *body = g_string_sized_new(span.size + sizeof RW_UTF8_BOM);
+  if (reader->marked)
+    g_string_append(body, RW_UTF8_BOM);
+  rw_string_append_span(body, span);
+  g_autoptr(GBytes) bytes = g_string_free_to_bytes(body);
+  return rw_message_new(reader->format, bytes, reader->encoding);
+}
+
+gboolean rw_reader_next(RwReader *reader, RwRead *read, GError **error) {
+  g_clear_pointer(&reader->message, rw_message_unref);
+  g_clear_pointer(&reader->warning, g_free);
+
+  while (unread(reader).size > 0 || !reader->at_end) {
+    RwPiece piece = {0};
+    if (unread(reader).size == 0 ||
+        !reader->format->split(&reader->split, unread(reader), reader->at_end, &piece)) {
+      if (!read_more(reader, error))
+        return FALSE;
+      continue;
+    }
+
+    const guint line = reader->line;
+    const RwSpan span = consume(reader, piece.size);
+    reader->warning = piece.warning;
+    RwReadKind kind = RW_READ_WARNING;
+    if (piece.kind != RW_PIECE_FILLER) {
+      kind = piece.kind == RW_PIECE_MESSAGE ? RW_READ_MESSAGE : RW_READ_STRAY;
+      reader->message = make_message(reader, span);
+    }
+    if (reader->message || reader->warning) {
+      *read = (RwRead){kind, line, reader->message, reader->warning};
+      return TRUE;
+    }
+  }
+  *read = (RwRead){RW_READ_END, reader->line, NULL, NULL};
+  return TRUE;
+}
