@@ -1,0 +1,82 @@
+#include "engine/model/descriptor.h"
+
+#include <glib/gi18n.h>
+
+/* RW_COMPONENTS comes from the list in engine/meson.build. */
+#include "engine/components.h"
+
+#define DECLARE(name) extern const RwDescriptor rw_##name##_descriptor;
+RW_COMPONENTS(DECLARE)
+
+#define LIST(name) &rw_##name##_descriptor,
+static const RwDescriptor *const descriptors[] = {RW_COMPONENTS(LIST) NULL};
+
+static const char *const kind_names[RW_N_KINDS] = {"input", "filter", "output"};
+static const char *const port_names[RW_N_PORTS] = {"out", "no-match", "error"};
+
+const RwDescriptor *const *rw_descriptor_list(void) {
+  return descriptors;
+}
+
+const RwDescriptor *rw_descriptor_find(RwKind kind, const char *type) {
+  for (const RwDescriptor *const *descriptor = descriptors; *descriptor; descriptor++)
+    if ((*descriptor)->kind == kind && g_strcmp0((*descriptor)->type, type) == 0)
+      return *descriptor;
+  return NULL;
+}
+
+guint rw_descriptor_count_settings(const RwDescriptor *descriptor) {
+  guint count = 0;
+  while (descriptor->settings && descriptor->settings[count].key)
+    count++;
+  return count;
+}
+
+const RwSetting *rw_descriptor_find_setting(const RwDescriptor *descriptor, const char *key) {
+  for (const RwSetting *setting = descriptor->settings; setting && setting->key; setting++)
+    if (g_str_equal(setting->key, key))
+      return setting;
+  return NULL;
+}
+
+gboolean rw_descriptor_has_port(const RwDescriptor *descriptor, RwPort port) {
+  switch (descriptor->kind) {
+  case RW_KIND_INPUT:
+    return port == RW_PORT_OUT;
+  case RW_KIND_OUTPUT:
+    return port == RW_PORT_ERROR && descriptor->new_output;
+  default:
+    return TRUE;
+  }
+}
+
+static int find_name(const char *const *names, int count, const char *text) {
+  while (--count >= 0 && !g_str_equal(names[count], text))
+    continue;
+  return count;
+}
+
+const char *rw_kind_to_string(RwKind kind) {
+  return kind_names[kind];
+}
+
+gboolean rw_kind_from_string(const char *text, RwKind *kind) {
+  const int found = find_name(kind_names, RW_N_KINDS, text);
+  *kind = (RwKind)MAX(found, 0);
+  return found >= 0;
+}
+
+const char *rw_port_to_string(RwPort port) {
+  return port_names[port];
+}
+
+gboolean rw_port_from_string(const char *text, RwPort *port) {
+  const int found = find_name(port_names, RW_N_PORTS, text);
+  *port = (RwPort)MAX(found, 0);
+  return found >= 0;
+}
+
+const char *rw_port_get_title(RwPort port) {
+  static const char *const titles[RW_N_PORTS] = {N_("Out"), N_("No Match"), N_("Error")};
+  return _(titles[port]);
+}

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <glib.h>
+
+/* A type of component is described once, here. Loading, checking, the palette, the inspector and the
+ * reference manual all read the description. Descriptors are static; their titles and help are marked
+ * with N_() and translated where they are shown. */
+
+typedef enum {
+  RW_KIND_INPUT,
+  RW_KIND_FILTER,
+  RW_KIND_OUTPUT,
+  RW_N_KINDS,
+} RwKind;
+
+typedef enum {
+  RW_PORT_OUT,
+  RW_PORT_NO_MATCH,
+  RW_PORT_ERROR,
+  RW_N_PORTS,
+} RwPort;
+
+typedef enum {
+  RW_SETTING_TEXT,
+  RW_SETTING_INTEGER,
+  RW_SETTING_DURATION, /* a number and ms, s, min or h */
+  RW_SETTING_BOOLEAN,
+  RW_SETTING_CHOICE,
+  RW_SETTING_HOST,
+  RW_SETTING_PORT,
+  RW_SETTING_FOLDER, /* a relative one starts at the project's folder */
+  RW_SETTING_CHARSET,
+  RW_SETTING_TEMPLATE,
+  RW_SETTING_SCRIPT,     /* a file of the project; a relative one starts beside the route */
+  RW_SETTING_PROPERTIES, /* child elements that each give a property a template */
+} RwSettingType;
+
+typedef struct {
+  const char *value;
+  const char *title;
+} RwChoice;
+
+typedef struct {
+  const char *key;
+  RwSettingType type;
+  const char *title;
+  const char *help;
+  const char *default_value; /* NULL if there is none */
+  gboolean required;
+  gint64 minimum; /* of an integer, and with maximum */
+  gint64 maximum;
+  const RwChoice *choices; /* ended by an empty row */
+} RwSetting;
+
+typedef struct RwSettings RwSettings;
+typedef struct RwInput RwInput;
+typedef struct RwFilter RwFilter;
+typedef struct RwOutput RwOutput;
+
+typedef struct {
+  RwKind kind;
+  const char *type;
+  const char *title;
+  const char *help;
+  const char *icon;
+  const char *detail;        /* the card's second line, with $(key) for settings; NULL for the title */
+  const RwSetting *settings; /* ended by an empty row; NULL if there are none */
+
+  /* The one that suits the kind. It only checks and copies its settings: it opens and writes nothing.
+   * An output without one ends messages where they are, and has no queue. */
+  RwInput *(*new_input)(const RwSettings *settings, GError **error);
+  RwFilter *(*new_filter)(const RwSettings *settings, GError **error);
+  RwOutput *(*new_output)(const RwSettings *settings, GError **error);
+} RwDescriptor;
+
+/* NULL-terminated, in the order of the palette. */
+const RwDescriptor *const *rw_descriptor_list(void);
+const RwDescriptor *rw_descriptor_find(RwKind kind, const char *type);
+
+guint rw_descriptor_count_settings(const RwDescriptor *descriptor);
+const RwSetting *rw_descriptor_find_setting(const RwDescriptor *descriptor, const char *key);
+gboolean rw_descriptor_has_port(const RwDescriptor *descriptor, RwPort port);
+
+/* As written in files. */
+const char *rw_kind_to_string(RwKind kind);
+gboolean rw_kind_from_string(const char *text, RwKind *kind);
+const char *rw_port_to_string(RwPort port);
+gboolean rw_port_from_string(const char *text, RwPort *port);
+
+/* Translated. */
+const char *rw_port_get_title(RwPort port);

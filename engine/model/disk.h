@@ -1,0 +1,30 @@
+#pragma once
+
+#include "engine/model/project.h"
+
+/* Loading and saving. All of it blocks, and may run on any thread. */
+
+#define RW_SAMPLES_FOLDER "samples"
+
+/* @path is the project's folder or its project.xml. Fails only where there is no project: a broken file
+ * opens with the rest, and carries its problems. */
+RwProject *rw_project_load(const char *path, GError **error);
+
+/* Writes an empty project into @folder, which must be empty or not there. @name may be NULL. */
+RwProject *rw_project_create(const char *folder, const char *name, GError **error);
+
+typedef enum {
+  RW_SAVE_IF_UNCHANGED, /* RW_ERROR_CONFLICT, and nothing written, if someone else changed one of the files */
+  RW_SAVE_OVERWRITE,
+} RwSaveMode;
+
+/* Writes and removes only the files in which @project differs from @saved, the state last seen on disk.
+ * Each file is replaced atomically, and none is replaced until all have been written. */
+gboolean rw_project_save(const RwProject *project, const RwProject *saved, RwSaveMode mode, GError **error);
+
+/* A new array of GFile, in the order of their names: the files in samples/<route id>/ where that folder
+ * exists, else those in samples/. */
+GPtrArray *rw_project_list_samples(const RwProject *project, const RwRoute *route);
+
+/* A folder outside the project for what belongs to this copy of it, such as its stores. Newly allocated. */
+char *rw_project_get_state_folder(const RwProject *project);

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "engine/model/transaction.h"
+
+/* The edit operations. A route is named by its path, and a subject within it by a component's id or a
+ * connector's key. Returned strings are newly allocated, also when the transaction has failed. */
+
+/* A new, empty route in @folder, which is "" for the top. Returns its path. */
+char *rw_edit_add_route(RwTransaction *transaction, const char *folder, const char *name);
+
+/* Returns the new id. A type with a script gets a file that passes every message on. */
+char *rw_edit_add_component(RwTransaction *transaction, const char *route, const RwDescriptor *descriptor,
+                            RwPosition position);
+
+/* A component goes with its connectors and position, and with its script if nothing else uses that. */
+void rw_edit_remove(RwTransaction *transaction, const char *route, const char *subject);
+
+void rw_edit_move(RwTransaction *transaction, const char *route, const char *id, RwPosition position);
+
+/* Check with rw_route_can_connect() first. Returns the new key. */
+char *rw_edit_connect(RwTransaction *transaction, const char *route, RwEnds ends);
+
+/* Sets a setting or an attribute such as "name" or "when"; of the route itself if @subject is NULL.
+ * NULL, empty text and a setting's default each leave the attribute out. */
+void rw_edit_set(RwTransaction *transaction, const char *route, const char *subject, const char *key,
+                 const char *value);
+
+/* Changes row @row of a list of properties, or adds one after the last. A NULL @pair removes the row. */
+void rw_edit_set_property(RwTransaction *transaction, const char *route, const char *id, guint row,
+                          const RwPair *pair);
+
+/* Replaces or adds a text file. */
+void rw_edit_set_text(RwTransaction *transaction, const char *path, const char *text);
+
+/* Lower-case letters, digits and hyphens, for an id or a file name. */
+char *rw_make_slug(const char *name);

@@ -1,0 +1,101 @@
+#include "engine/core/error.h"
+#include "engine/core/limits.h"
+#include "engine/model/disk.h"
+
+#include <gio/gio.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+
+#define MAX_FOLDER_DEPTH 32
+
+static RwFile *read_file(const char *folder, const char *path) {
+  g_autofree char *full = g_build_filename(folder, path, NULL);
+  g_autoptr(GError) error = NULL;
+  GStatBuf status;
+  char *contents = NULL;
+  gsize size = 0;
+  if (g_stat(full, &status) != 0)
+    rw_fail_errno(&error, RW_ERROR_INVALID, _("The file cannot be read"));
+  else if (!S_ISREG(status.st_mode) || (gsize)status.st_size > RW_MAX_PROJECT_FILE_SIZE)
+    rw_fail(&error, RW_ERROR_INVALID, _("A project file must be a plain file of at most %zu MB"),
+            RW_MAX_PROJECT_FILE_SIZE / RW_MEBIBYTE);
+  if (error || !g_file_get_contents(full, &contents, &size, &error))
+    return rw_file_new_unreadable(path, error->message);
+  g_autoptr(GBytes) bytes = g_bytes_new_take(contents, size);
+  return rw_file_new(path, bytes);
+}
+
+/* Links to folders are not followed, so a project cannot contain itself. */
+static void read_folder(GHashTable *files, const char *folder, const char *path, guint depth) {
+  g_autofree char *full = g_build_filename(folder, path, NULL);
+  g_autoptr(GFile) location = g_file_new_for_path(full);
+  g_autoptr(GError) error = NULL;
+  g_autoptr(GFileEnumerator) children =
+      g_file_enumerate_children(location, G_FILE_ATTRIBUTE_STANDARD_NAME "," G_FILE_ATTRIBUTE_STANDARD_TYPE,
+                                G_FILE_QUERY_INFO_NOFOLLOW_SYMLINKS, NULL, &error);
+  GFileInfo *info = NULL;
+  while (children && g_file_enumerator_iterate(children, &info, NULL, NULL, &error) && info) {
+    const char *name = g_file_info_get_name(info);
+    g_autofree char *child = g_build_filename(path, name, NULL);
+    if (name[0] == '.' || g_str_equal(child, RW_SAMPLES_FOLDER))
+      continue;
+    if (g_file_info_get_file_type(info) != G_FILE_TYPE_DIRECTORY) {
+      if (rw_file_kind_of(child) != RW_FILE_OTHER)
+        rw_file_table_put(files, read_file(folder, child));
+    } else if (depth < MAX_FOLDER_DEPTH) {
+      read_folder(files, folder, child, depth + 1);
+    }
+  }
+  if (error && *path)
+    rw_file_table_put(files, rw_file_new_unreadable(path, error->message));
+}
+
+RwProject *rw_project_load(const char *path, GError **error) {
+  g_autofree char *name = g_path_get_basename(path);
+  g_autofree char *folder = g_str_equal(name, RW_MANIFEST_PATH) ? g_path_get_dirname(path) : g_strdup(path);
+  g_autoptr(RwFile) manifest = read_file(folder, RW_MANIFEST_PATH);
+  if (!manifest->bytes) {
+    g_autofree char *shown = g_filename_display_name(folder);
+    const RwProblem *problem = manifest->problems->pdata[0];
+    rw_fail(error, RW_ERROR_INVALID, _("%s is not a Routewright project. project.xml: %s"), shown,
+            problem->text);
+    return NULL;
+  }
+  GHashTable *files = rw_file_table_new();
+  read_folder(files, folder, "", 0);
+  rw_file_table_put(files, g_steal_pointer(&manifest));
+  return rw_project_new(folder, files);
+}
+
+static int compare_locations(GFile *const *a, GFile *const *b) {
+  g_autofree char *a_name = g_filename_display_basename(g_file_peek_path(*a));
+  g_autofree char *b_name = g_filename_display_basename(g_file_peek_path(*b));
+  g_autofree char *a_key = g_utf8_collate_key_for_filename(a_name, -1);
+  g_autofree char *b_key = g_utf8_collate_key_for_filename(b_name, -1);
+  return strcmp(a_key, b_key);
+}
+
+GPtrArray *rw_project_list_samples(const RwProject *project, const RwRoute *route) {
+  g_autofree char *shared = g_build_filename(rw_project_get_folder(project), RW_SAMPLES_FOLDER, NULL);
+  g_autofree char *own = g_build_filename(shared, route->id, NULL);
+  const char *folder = !strchr(route->id, '/') && g_file_test(own, G_FILE_TEST_IS_DIR) ? own : shared;
+
+  GPtrArray *files = g_ptr_array_new_with_free_func(g_object_unref);
+  g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+  for (const char *name; dir && (name = g_dir_read_name(dir));) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    if (name[0] != '.' && !g_str_has_suffix(name, ".md") && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+      g_ptr_array_add(files, g_file_new_for_path(path));
+  }
+  g_ptr_array_sort(files, (GCompareFunc)compare_locations);
+  return files;
+}
+
+char *rw_project_get_state_folder(const RwProject *project) {
+  g_autofree char *real = realpath(rw_project_get_folder(project), NULL);
+  const char *folder = real ? real : rw_project_get_folder(project);
+  g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, folder, -1);
+  g_autofree char *base = g_path_get_basename(folder);
+  g_autofree char *name = g_strdup_printf("%.100s-%.12s", base, digest);
+  return g_build_filename(g_get_user_state_dir(), "routewright", name, NULL);
+}

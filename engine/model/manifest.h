@@ -1,0 +1,38 @@
+#pragma once
+
+#include "engine/model/route.h"
+
+#define RW_MANIFEST_PATH "project.xml"
+#define RW_PROJECT_VERSION 1
+
+typedef struct {
+  const char *name;
+  GArray *values; /* RwPair; each replaces a variable's own value */
+} RwEnvironment;
+
+typedef struct {
+  const char *name;
+  const char *value; /* NULL if each environment must give one */
+  guint line;
+} RwVariable;
+
+/* What project.xml says. Read-only, and borrowed from the project. */
+typedef struct {
+  const char *name;     /* nullable */
+  GArray *variables;    /* RwVariable */
+  GArray *environments; /* RwEnvironment */
+  GStringChunk *strings;
+} RwManifest;
+
+/* Adds what is wrong to @problems. A broken file gives an empty manifest. */
+RwManifest *rw_manifest_parse(GBytes *bytes, GPtrArray *problems);
+void rw_manifest_free(RwManifest *manifest);
+
+const RwVariable *rw_manifest_find_variable(const RwManifest *manifest, const char *name);
+const RwEnvironment *rw_manifest_find_environment(const RwManifest *manifest, const char *name);
+/* NULL where the environment leaves the variable its own value. */
+const char *rw_environment_get_value(const RwEnvironment *environment, const char *variable);
+
+/* A new table of name → value that owns both, for @environment or, with NULL, for none. */
+GHashTable *rw_manifest_resolve_variables(const RwManifest *manifest, const char *environment,
+                                          GError **error);

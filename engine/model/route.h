@@ -1,0 +1,104 @@
+#pragma once
+
+#include "engine/core/format.h"
+#include "engine/model/descriptor.h"
+#include "engine/model/problem.h"
+
+/* A route as its file describes it. Read-only: every pointer is borrowed from the project that holds the
+ * file, and changes go through engine/model/edit.h. */
+
+#define RW_ROUTE_SUFFIX ".route.xml"
+
+typedef struct {
+  const char *name;
+  const char *value;
+  guint line;
+} RwPair;
+
+typedef struct {
+  int x;
+  int y;
+} RwPosition;
+
+typedef struct {
+  guint number; /* its place in the route's list */
+  guint line;
+  RwKind kind;
+  const char *id;
+  const char *name; /* the id, if it has none */
+  const char *type;
+  const RwDescriptor *descriptor; /* NULL if the type is unknown */
+  const char *silenced;           /* rule ids, separated by spaces */
+  GArray *settings;               /* RwPair, as written */
+  GArray *properties;             /* RwPair, of its RW_SETTING_PROPERTIES setting */
+  GPtrArray *incoming;            /* RwConnector */
+  GPtrArray *outgoing;            /* RwConnector, in the order in which they get a message */
+  gboolean has_position;
+  RwPosition position;
+} RwComponent;
+
+/* Only one connector may join a port to a component, so its ends identify it. */
+typedef struct {
+  const char *from;
+  RwPort port;
+  const char *to;
+} RwEnds;
+
+typedef struct {
+  guint number;
+  guint line;
+  const char *key; /* its ends as one string, which is never a valid id */
+  const RwComponent *from;
+  RwPort port;
+  const RwComponent *to;
+  const char *label;     /* nullable */
+  const char *condition; /* nullable */
+  const char *silenced;
+} RwConnector;
+
+typedef struct {
+  const char *path; /* relative to the project */
+  guint line;
+  const char *id; /* the file's name, if it has none */
+  const char *name;
+  const RwFormat *format;
+  const RwComponent *error_handler; /* nullable */
+  const char *silenced;
+  GPtrArray *components; /* RwComponent */
+  GPtrArray *connectors; /* RwConnector */
+
+  GHashTable *components_by_id;
+  GHashTable *connectors_by_key;
+  GStringChunk *strings;
+} RwRoute;
+
+/* Adds what is wrong to @problems and keeps all that it can. NULL if the file is not a route at all. */
+RwRoute *rw_route_parse(const char *path, GBytes *bytes, GPtrArray *problems);
+void rw_route_free(RwRoute *route);
+
+/* These take NULL for an id or key, and give NULL for what is not there. */
+const RwComponent *rw_route_find_component(const RwRoute *route, const char *id);
+const RwConnector *rw_route_find_connector(const RwRoute *route, const char *key);
+
+/* The error says why not, in words for the user. */
+gboolean rw_route_can_connect(const RwRoute *route, RwEnds ends, GError **error);
+
+/* The project path of a file that the route names. Newly allocated; NULL if it lies outside the project. */
+char *rw_route_resolve_file(const RwRoute *route, const char *name);
+
+/* As written, else the default, else NULL. */
+const char *rw_component_get_setting(const RwComponent *component, const char *key);
+/* The project path of its script. Newly allocated; NULL if it has none. */
+char *rw_component_find_script(const RwComponent *component, const RwRoute *route);
+
+RwPlace rw_component_place(const RwComponent *component, const RwRoute *route, const char *setting);
+RwPlace rw_connector_place(const RwConnector *connector, const RwRoute *route, const char *attribute);
+
+RwEnds rw_connector_get_ends(const RwConnector *connector);
+/* Newly allocated. */
+char *rw_ends_to_key(RwEnds ends);
+
+/* What every component may carry besides the settings of its type, in the order of writing. */
+extern const char *const rw_component_attributes[];
+extern const char *const rw_connector_attributes[];
+extern const char *const rw_route_attributes[];

@@ -1,0 +1,255 @@
+#include "engine/model/settings.h"
+
+#include "engine/core/charset.h"
+#include "engine/core/error.h"
+#include "engine/formats/formats.h"
+
+#include <glib/gi18n.h>
+
+#define LONGEST_DURATION (365.0 * G_TIME_SPAN_DAY)
+
+typedef struct {
+  char *text;
+  gint64 number;
+  RwTemplate *template;
+  GBytes *source; /* borrowed from the project */
+} Value;
+
+struct RwSettings {
+  const RwProject *project;
+  const RwRoute *route;
+  const RwComponent *component;
+  RwScope scope;
+  GArray *assignments;
+  Value values[]; /* one for each of the descriptor's settings */
+};
+
+static void replace_text(Value *value, char *text) {
+  g_free(value->text);
+  value->text = text;
+}
+
+static gboolean parse_integer(Value *value, gint64 minimum, gint64 maximum, GError **error) {
+  return g_ascii_string_to_signed(g_strstrip(value->text), 10, minimum, maximum, &value->number, NULL) ||
+         rw_fail(error, RW_ERROR_INVALID, _("“%s” is not a whole number from %lld to %lld"), value->text,
+                 (long long)minimum, (long long)maximum);
+}
+
+static gboolean parse_duration(Value *value, gint64 minimum, GError **error) {
+  static const struct {
+    const char *name;
+    GTimeSpan span;
+  } units[] = {{"ms", G_TIME_SPAN_MILLISECOND},
+               {"s", G_TIME_SPAN_SECOND},
+               {"min", G_TIME_SPAN_MINUTE},
+               {"h", G_TIME_SPAN_HOUR}};
+  char *unit = NULL;
+  const double amount = g_ascii_strtod(g_strstrip(value->text), &unit);
+  for (gsize i = 0; i < G_N_ELEMENTS(units) && g_ascii_isdigit(value->text[0]); i++) {
+    const double span = amount * (double)units[i].span;
+    if (g_ascii_strcasecmp(unit + strspn(unit, " "), units[i].name) != 0 || span > LONGEST_DURATION)
+      continue;
+    value->number = (gint64)span;
+    return value->number >= minimum || rw_fail(error, RW_ERROR_INVALID, _("It must be at least %lld ms"),
+                                               (long long)(minimum / G_TIME_SPAN_MILLISECOND));
+  }
+  return rw_fail(error, RW_ERROR_INVALID, _("“%s” is not a length of time such as 500ms, 30s, 5min or 2h"),
+                 value->text);
+}
+
+static gboolean parse_choice(Value *value, const RwChoice *choices, GError **error) {
+  g_autoptr(GString) valid = g_string_new(NULL);
+  for (value->number = 0; choices[value->number].value; value->number++) {
+    if (g_ascii_strcasecmp(g_strstrip(value->text), choices[value->number].value) == 0)
+      return TRUE;
+    g_string_append_printf(valid, "%s%s", valid->len > 0 ? ", " : "", choices[value->number].value);
+  }
+  return rw_fail(error, RW_ERROR_INVALID, _("“%s” is not one of: %s"), value->text, valid->str);
+}
+
+static gboolean parse_charset(Value *value, GError **error) {
+  replace_text(value, g_strdup(rw_charset_resolve(g_strstrip(value->text))));
+  return rw_charset_is_usable(value->text) ||
+         rw_fail(error, RW_ERROR_INVALID,
+                 _("“%s” is not a character set such as UTF-8, 8859/1 or windows-1252"), value->text);
+}
+
+static gboolean find_script(const RwSettings *settings, Value *value, GError **error) {
+  g_autofree char *path = rw_route_resolve_file(settings->route, value->text);
+  const RwFile *file = rw_project_find_file(settings->project, path);
+  if (!file || file->kind != RW_FILE_SCRIPT)
+    return rw_fail(error, RW_ERROR_INVALID, _("The project has no script “%s”"), value->text);
+  if (file->problems->len > 0)
+    return rw_fail(error, RW_ERROR_INVALID, _("%s cannot be read"), path);
+  replace_text(value, g_steal_pointer(&path));
+  value->source = file->bytes;
+  return TRUE;
+}
+
+static gboolean parse_value(const RwSettings *settings, const RwSetting *setting, Value *value,
+                            GError **error) {
+  static const RwChoice booleans[] = {{"false", NULL}, {"true", NULL}, {NULL, NULL}};
+  switch (setting->type) {
+  case RW_SETTING_INTEGER:
+    return parse_integer(value, setting->minimum, setting->maximum, error);
+  case RW_SETTING_PORT:
+    return parse_integer(value, 1, G_MAXUINT16, error);
+  case RW_SETTING_DURATION:
+    return parse_duration(value, setting->minimum, error);
+  case RW_SETTING_BOOLEAN:
+    return parse_choice(value, booleans, error);
+  case RW_SETTING_CHOICE:
+    return parse_choice(value, setting->choices, error);
+  case RW_SETTING_CHARSET:
+    return parse_charset(value, error);
+  case RW_SETTING_SCRIPT:
+    return find_script(settings, value, error);
+  case RW_SETTING_FOLDER:
+    replace_text(value, g_canonicalize_filename(value->text, rw_project_get_folder(settings->project)));
+    return TRUE;
+  case RW_SETTING_HOST:
+    g_strstrip(value->text);
+    return g_hostname_is_ip_address(value->text) || !strpbrk(value->text, " /:@") ||
+           rw_fail(error, RW_ERROR_INVALID, _("“%s” is not a host name or an IP address"), value->text);
+  default:
+    return TRUE;
+  }
+}
+
+static gboolean resolve(const RwSettings *settings, const RwSetting *setting, const char *written,
+                        Value *value, GError **error) {
+  if (setting->type == RW_SETTING_TEMPLATE) {
+    value->template = rw_template_compile(written, &settings->scope, error);
+    return value->template != NULL;
+  }
+  value->text = setting->type == RW_SETTING_SCRIPT ? g_strdup(written)
+                                                   : rw_template_expand(written, &settings->scope, error);
+  if (!value->text)
+    return FALSE;
+  /* A variable that is empty counts as leaving the setting out. */
+  if (!*value->text)
+    replace_text(value, g_strdup(setting->default_value));
+  return !value->text || parse_value(settings, setting, value, error);
+}
+
+static void resolve_setting(RwSettings *settings, const RwSetting *setting, Value *value,
+                            GPtrArray *problems) {
+  const RwComponent *component = settings->component;
+  const RwPlace place = rw_component_place(component, settings->route, setting->key);
+  const char *written = rw_component_get_setting(component, setting->key);
+  g_autoptr(GError) error = NULL;
+  if (written)
+    resolve(settings, setting, written, value, &error);
+  if (error)
+    rw_problems_add_error(problems, "bad-setting", place, _("“%s”, %s: %s"), component->name, setting->key,
+                          error->message);
+  else if (setting->required && !value->text && !value->template)
+    rw_problems_add_error(problems, "missing-setting", place, _("“%s” needs a value for “%s”"),
+                          component->name, setting->key);
+}
+
+static void resolve_assignment(RwSettings *settings, const RwPair *pair, GPtrArray *problems) {
+  g_autoptr(GError) error = NULL;
+  RwAssignment assignment = {NULL, NULL};
+  if (rw_name_is_valid(pair->name))
+    assignment.value = rw_template_compile(pair->value, &settings->scope, &error);
+  else
+    rw_fail(&error, RW_ERROR_INVALID, _("A property needs a name made of letters, digits, “-”, “_” and “.”"));
+  if (error) {
+    const RwPlace place = {settings->route->path, pair->line, settings->component->id, "property"};
+    rw_problems_add_error(problems, "bad-setting", place, _("“%s”, %s: %s"), settings->component->name,
+                          *pair->name ? pair->name : "property", error->message);
+    return;
+  }
+  assignment.name = g_strdup(pair->name);
+  g_array_append_val(settings->assignments, assignment);
+}
+
+static void assignment_clear(RwAssignment *assignment) {
+  g_free(assignment->name);
+  rw_template_free(assignment->value);
+}
+
+RwSettings *rw_settings_new(const RwProject *project, const RwRoute *route, const RwComponent *component,
+                            GHashTable *variables, GPtrArray *problems) {
+  const guint count = rw_descriptor_count_settings(component->descriptor);
+  g_autoptr(RwSettings) settings = g_malloc0(sizeof(RwSettings) + count * sizeof(Value));
+  *settings = (RwSettings){
+      project, route, component, {route->format, variables}, g_array_new(FALSE, FALSE, sizeof(RwAssignment))};
+  g_array_set_clear_func(settings->assignments, (GDestroyNotify)assignment_clear);
+
+  const guint known = problems->len;
+  for (guint i = 0; i < count; i++)
+    resolve_setting(settings, &component->descriptor->settings[i], &settings->values[i], problems);
+  for (guint i = 0; i < component->properties->len; i++)
+    resolve_assignment(settings, &g_array_index(component->properties, RwPair, i), problems);
+  return problems->len == known ? g_steal_pointer(&settings) : NULL;
+}
+
+void rw_settings_free(RwSettings *settings) {
+  for (guint i = 0; i < rw_descriptor_count_settings(settings->component->descriptor); i++) {
+    g_free(settings->values[i].text);
+    g_clear_pointer(&settings->values[i].template, rw_template_free);
+  }
+  g_array_unref(settings->assignments);
+  g_free(settings);
+}
+
+static const Value *find_value(const RwSettings *settings, const char *key) {
+  const RwDescriptor *descriptor = settings->component->descriptor;
+  const RwSetting *setting = rw_descriptor_find_setting(descriptor, key);
+  g_assert(setting);
+  return &settings->values[setting - descriptor->settings];
+}
+
+const RwScope *rw_settings_get_scope(const RwSettings *settings) {
+  return &settings->scope;
+}
+
+const char *rw_settings_get_text(const RwSettings *settings, const char *key) {
+  return find_value(settings, key)->text;
+}
+
+gint64 rw_settings_get_number(const RwSettings *settings, const char *key) {
+  return find_value(settings, key)->number;
+}
+
+const RwTemplate *rw_settings_get_template(const RwSettings *settings, const char *key) {
+  return find_value(settings, key)->template;
+}
+
+GBytes *rw_settings_get_source(const RwSettings *settings, const char *key) {
+  return find_value(settings, key)->source;
+}
+
+const GArray *rw_settings_get_assignments(const RwSettings *settings) {
+  return settings->assignments;
+}
+
+static char *describe_setting(const RwComponent *component, const RwSetting *setting, const RwScope *scope) {
+  if (setting->type == RW_SETTING_PROPERTIES) {
+    GString *names = g_string_new(NULL);
+    for (guint i = 0; i < component->properties->len; i++)
+      g_string_append_printf(names, "%s%s", i > 0 ? ", " : "",
+                             g_array_index(component->properties, RwPair, i).name);
+    return g_string_free(names, FALSE);
+  }
+  const char *written = rw_component_get_setting(component, setting->key);
+  char *expanded = rw_template_expand(written ? written : "…", scope, NULL);
+  return expanded ? expanded : g_strdup(written);
+}
+
+char *rw_component_describe(const RwComponent *component, GHashTable *variables) {
+  const RwDescriptor *descriptor = component->descriptor;
+  if (!descriptor)
+    return g_strdup(component->type);
+  const RwScope scope = {rw_format_get_default(), variables};
+  g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+  for (const RwSetting *setting = descriptor->settings; setting && setting->key; setting++)
+    g_hash_table_insert(values, (char *)setting->key, describe_setting(component, setting, &scope));
+  g_autofree char *detail =
+      descriptor->detail ? rw_template_expand(descriptor->detail, &(RwScope){scope.format, values}, NULL)
+                         : NULL;
+  return detail && *detail && !g_str_equal(detail, "…") ? g_steal_pointer(&detail)
+                                                        : g_strdup(_(descriptor->title));
+}

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "engine/expr/template.h"
+#include "engine/model/project.h"
+
+/* A component's settings with defaults and variables filled in, each checked against its descriptor.
+ * What the getters return is borrowed from the settings. */
+
+typedef struct {
+  char *name;
+  RwTemplate *value;
+} RwAssignment;
+
+/* NULL if a setting is wrong; @problems then says which. @component has a descriptor. The settings borrow
+ * @project and @variables. */
+RwSettings *rw_settings_new(const RwProject *project, const RwRoute *route, const RwComponent *component,
+                            GHashTable *variables, GPtrArray *problems);
+void rw_settings_free(RwSettings *settings);
+
+const RwScope *rw_settings_get_scope(const RwSettings *settings);
+
+/* NULL where unset. A folder is absolute, a character set has its iconv name, a script is its project path.
+ */
+const char *rw_settings_get_text(const RwSettings *settings, const char *key);
+/* An integer or port; a duration in microseconds; 0 or 1 for a boolean; the number of a choice. */
+gint64 rw_settings_get_number(const RwSettings *settings, const char *key);
+/* NULL where unset. */
+const RwTemplate *rw_settings_get_template(const RwSettings *settings, const char *key);
+/* The UTF-8 text of a script. */
+GBytes *rw_settings_get_source(const RwSettings *settings, const char *key);
+/* RwAssignment. */
+const GArray *rw_settings_get_assignments(const RwSettings *settings);
+
+/* One line that says how @component is set, as on its card. Newly allocated. */
+char *rw_component_describe(const RwComponent *component, GHashTable *variables);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RwSettings, rw_settings_free)

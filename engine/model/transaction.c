@@ -1,0 +1,114 @@
+#include "engine/model/transaction.h"
+
+#include "engine/core/error.h"
+#include "engine/core/limits.h"
+#include "engine/model/draft.h"
+
+#include <glib/gi18n.h>
+
+struct RwTransaction {
+  RwProject *base;
+  GHashTable *files;
+  GHashTable *drafts; /* path → RwDraft, which is newer than that path in `files` */
+  GError *error;
+};
+
+RwTransaction *rw_transaction_new(RwProject *base) {
+  RwTransaction *transaction = g_new(RwTransaction, 1);
+  *transaction = (RwTransaction){
+      rw_project_ref(base), rw_project_copy_files(base),
+      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)rw_draft_free), NULL};
+  return transaction;
+}
+
+void rw_transaction_free(RwTransaction *transaction) {
+  g_clear_pointer(&transaction->files, g_hash_table_unref);
+  g_hash_table_unref(transaction->drafts);
+  g_clear_error(&transaction->error);
+  rw_project_unref(transaction->base);
+  g_free(transaction);
+}
+
+const RwProject *rw_transaction_get_base(const RwTransaction *transaction) {
+  return transaction->base;
+}
+
+gboolean rw_transaction_has_file(const RwTransaction *transaction, const char *path) {
+  return g_hash_table_contains(transaction->files, path) || g_hash_table_contains(transaction->drafts, path);
+}
+
+void rw_transaction_fail(RwTransaction *transaction, GError *error) {
+  if (transaction->error)
+    g_error_free(error);
+  else
+    transaction->error = error;
+}
+
+static void put(RwTransaction *transaction, const char *path, GBytes *bytes) {
+  if (g_bytes_get_size(bytes) > RW_MAX_PROJECT_FILE_SIZE)
+    rw_transaction_fail(transaction, g_error_new(RW_ERROR, RW_ERROR_INVALID,
+                                                 _("%s would be larger than the limit of %zu MB"), path,
+                                                 RW_MAX_PROJECT_FILE_SIZE / RW_MEBIBYTE));
+  else
+    rw_file_table_put(transaction->files, rw_file_new(path, bytes));
+}
+
+void rw_transaction_put_file(RwTransaction *transaction, const char *path, GBytes *bytes) {
+  g_return_if_fail(bytes || !g_str_equal(path, RW_MANIFEST_PATH));
+  g_hash_table_remove(transaction->drafts, path);
+  if (bytes)
+    put(transaction, path, bytes);
+  else
+    g_hash_table_remove(transaction->files, path);
+}
+
+static RwDraft *add_draft(RwTransaction *transaction, const char *path, xmlDoc *document) {
+  RwDraft *draft = rw_draft_new(document);
+  g_hash_table_insert(transaction->drafts, g_strdup(path), draft);
+  return draft;
+}
+
+RwDraft *rw_transaction_create(RwTransaction *transaction, const char *path, const char *root_name) {
+  return add_draft(transaction, path, rw_xml_new(root_name));
+}
+
+static xmlDoc *parse(const char *path, GBytes *bytes) {
+  guint line = 0;
+  return rw_xml_parse(bytes, rw_file_kind_of(path) == RW_FILE_ROUTE ? "route" : "project", &line, NULL);
+}
+
+RwDraft *rw_transaction_open(RwTransaction *transaction, const char *path) {
+  RwDraft *draft = g_hash_table_lookup(transaction->drafts, path);
+  if (draft || transaction->error)
+    return transaction->error ? NULL : draft;
+  const RwFile *file = g_hash_table_lookup(transaction->files, path);
+  xmlDoc *document = file && file->bytes ? parse(path, file->bytes) : NULL;
+  if (document)
+    return add_draft(transaction, path, document);
+  rw_fail(&transaction->error, RW_ERROR_INVALID, _("%s is missing or broken, so it cannot be edited"), path);
+  return NULL;
+}
+
+static gboolean is_broken(const RwFile *file) {
+  return file && file->problems->len > 0 &&
+         g_str_equal(((const RwProblem *)file->problems->pdata[0])->rule, "broken-file");
+}
+
+RwProject *rw_transaction_commit(RwTransaction *transaction, GError **error) {
+  GHashTableIter iter;
+  gpointer path = NULL;
+  gpointer draft = NULL;
+  g_hash_table_iter_init(&iter, transaction->drafts);
+  while (!transaction->error && g_hash_table_iter_next(&iter, &path, &draft)) {
+    g_autoptr(GBytes) bytes = rw_draft_write(draft);
+    put(transaction, path, bytes);
+    if (!transaction->error && is_broken(g_hash_table_lookup(transaction->files, path)))
+      rw_fail(&transaction->error, RW_ERROR_INVALID,
+              _("The text has a control character, which XML cannot hold"));
+  }
+  if (transaction->error) {
+    g_propagate_error(error, g_steal_pointer(&transaction->error));
+    return NULL;
+  }
+  return rw_project_new(rw_project_get_folder(transaction->base), g_steal_pointer(&transaction->files));
+}

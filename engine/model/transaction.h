@@ -1,0 +1,28 @@
+#pragma once
+
+#include "engine/model/project.h"
+
+/* Any number of edits that become one new state of a project, or none. The operations are in
+ * engine/model/edit.h. Freeing a transaction without committing it rolls it back.
+ *
+ * The first operation that fails makes the rest do nothing, and the commit report why, so that a caller
+ * need not check each one. */
+typedef struct RwTransaction RwTransaction;
+
+RwTransaction *rw_transaction_new(RwProject *base);
+void rw_transaction_free(RwTransaction *transaction);
+
+/* The project as it was before the transaction. Borrowed. */
+const RwProject *rw_transaction_get_base(const RwTransaction *transaction);
+
+gboolean rw_transaction_has_file(const RwTransaction *transaction, const char *path);
+/* Replaces or adds a whole file; NULL removes it. */
+void rw_transaction_put_file(RwTransaction *transaction, const char *path, GBytes *bytes);
+
+/* Takes @error, unless an earlier one is held. */
+void rw_transaction_fail(RwTransaction *transaction, GError *error);
+
+/* The new state, whose edited files are written canonically. */
+RwProject *rw_transaction_commit(RwTransaction *transaction, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RwTransaction, rw_transaction_free)

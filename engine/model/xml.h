@@ -1,0 +1,38 @@
+#pragma once
+
+/* The little that the model needs of libxml2, in GLib's types. */
+
+#include <glib.h>
+#include <libxml/tree.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlDoc, xmlFreeDoc)
+
+#define RW_XML_FOR_EACH(child, parent) \
+  for (xmlNode * (child) = xmlFirstElementChild(parent); (child); (child) = xmlNextElementSibling(child))
+
+/* Reads no other file and refuses a document type, so no entity expands. On failure @line is the place. */
+xmlDoc *rw_xml_parse(GBytes *bytes, const char *root_name, guint *line, GError **error);
+xmlDoc *rw_xml_new(const char *root_name);
+/* Indented UTF-8. */
+GBytes *rw_xml_write(xmlDoc *document);
+
+gboolean rw_xml_is(const xmlNode *node, const char *name);
+guint rw_xml_line(const xmlNode *node);
+
+/* Borrowed from the node; NULL if absent. */
+const char *rw_xml_get(const xmlNode *node, const char *attribute);
+/* A NULL @value removes the attribute. */
+void rw_xml_set(xmlNode *node, const char *attribute, const char *value);
+
+xmlNode *rw_xml_add(xmlNode *parent, const char *name);
+/* The first child called @name whose @attribute has @value; any such child if @attribute is NULL. */
+xmlNode *rw_xml_find(xmlNode *parent, const char *name, const char *attribute, const char *value);
+/* Frees @node, which may be NULL. */
+void rw_xml_remove(xmlNode *node);
+
+typedef int (*RwXmlCompare)(const xmlNode *a, const xmlNode *b);
+
+/* A stable sort of the child elements, in which a comment stays with the element that follows it. */
+void rw_xml_sort_children(xmlNode *parent, RwXmlCompare compare);
+/* Puts the attributes in @names, which is NULL-terminated, first and in that order. */
+void rw_xml_order_attributes(xmlNode *node, const char *const *names);
