@@ -1,0 +1,48 @@
+#include "engine/script/script.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+  RwFilter base;
+  RwScript *script;
+} JavaScript;
+
+static gboolean run(const RwFilter *filter, RwVisit *visit, GError **error) {
+  return rw_script_run(((const JavaScript *)filter)->script, visit, error);
+}
+
+static void filter_free(RwFilter *filter) {
+  rw_script_free(((JavaScript *)filter)->script);
+  g_free(filter);
+}
+
+static RwFilter *filter_new(const RwSettings *settings, GError **error) {
+  RwScript *script =
+      rw_script_new(rw_settings_get_text(settings, "script"), rw_settings_get_source(settings, "script"),
+                    rw_settings_get_scope(settings), error);
+  if (!script)
+    return NULL;
+  JavaScript *self = g_new(JavaScript, 1);
+  *self = (JavaScript){{run, filter_free}, script};
+  return &self->base;
+}
+
+static const RwSetting settings[] = {
+    {.key = "script",
+     .type = RW_SETTING_SCRIPT,
+     .title = N_("Script"),
+     .help = N_("A .js file beside the route"),
+     .required = TRUE},
+    {0},
+};
+
+const RwDescriptor rw_javascript_descriptor = {
+    .kind = RW_KIND_FILTER,
+    .type = "javascript",
+    .title = N_("JavaScript"),
+    .help = N_("Runs a script that changes, splits, creates or discards messages."),
+    .icon = "rw-script-symbolic",
+    .detail = "$(script)",
+    .settings = settings,
+    .new_filter = filter_new,
+};

@@ -1,0 +1,130 @@
+#include "engine/runtime/monitor.h"
+
+#include <glib/gi18n.h>
+
+struct RwMonitor {
+  const RwPlan *plan;
+  GMutex lock;
+  RwLedger ledger;
+  guint64 revision;
+  RwFigures *figures; /* by key */
+  RwKey n_keys;
+  guint64 *link_counts;
+};
+
+RwMonitor *rw_monitor_new(const RwPlan *plan) {
+  RwMonitor *monitor = g_new0(RwMonitor, 1);
+  monitor->plan = plan;
+  g_mutex_init(&monitor->lock);
+  for (guint i = 0; i < plan->nodes->len; i++)
+    monitor->n_keys = MAX(monitor->n_keys, ((const RwNode *)plan->nodes->pdata[i])->key + 1);
+  monitor->figures = g_new0(RwFigures, monitor->n_keys);
+  monitor->link_counts = g_new0(guint64, plan->n_links);
+  return monitor;
+}
+
+void rw_monitor_free(RwMonitor *monitor) {
+  for (RwKey key = 0; key < monitor->n_keys; key++)
+    g_free(monitor->figures[key].blocked);
+  g_free(monitor->figures);
+  g_free(monitor->link_counts);
+  g_mutex_clear(&monitor->lock);
+  g_free(monitor);
+}
+
+void rw_monitor_carry_over(RwMonitor *monitor, const RwNode *node, guint64 depth) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&monitor->lock);
+  monitor->ledger.carried_over += depth;
+  monitor->ledger.waiting += depth;
+  if (node)
+    monitor->figures[node->key].waiting += depth;
+}
+
+static void count_step(RwMonitor *monitor, const RwStep *step) {
+  RwFigures *figures = &monitor->figures[step->component];
+  figures->count += step->arrival != RW_ARRIVAL_WITHIN;
+  if (step->connector != RW_NO_CONNECTOR)
+    monitor->link_counts[step->connector]++;
+
+  switch (step->outcome) {
+  case RW_OUTCOME_PASSED:
+    rw_histogram_add(&figures->time, step->duration);
+    break;
+  case RW_OUTCOME_DISCARDED:
+    monitor->ledger.discarded++;
+    break;
+  case RW_OUTCOME_QUEUED:
+    figures->waiting++;
+    monitor->ledger.waiting++;
+    break;
+  case RW_OUTCOME_DELIVERED:
+    rw_histogram_add(&figures->time, step->duration);
+    figures->delivered++;
+    monitor->ledger.delivered++;
+    break;
+  case RW_OUTCOME_FAILED:
+  case RW_OUTCOME_PARKED:
+  case RW_OUTCOME_FAULTED:
+    figures->errors++;
+    monitor->ledger.in_error_queue += step->outcome != RW_OUTCOME_FAILED;
+    break;
+  }
+}
+
+void rw_monitor_count(RwMonitor *monitor, const GPtrArray *committed_passes) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&monitor->lock);
+  monitor->revision++;
+  for (guint i = 0; i < committed_passes->len; i++) {
+    const RwPass *pass = committed_passes->pdata[i];
+    monitor->ledger.received += pass->received != NULL;
+    monitor->ledger.created += pass->created;
+    if (pass->resumed_step) {
+      monitor->figures[pass->resumed_queue].waiting--;
+      monitor->ledger.waiting--;
+    }
+    for (guint j = 0; j < pass->steps->len; j++)
+      count_step(monitor, rw_pass_get_step(pass, (int)j));
+  }
+}
+
+void rw_monitor_set_blocked(RwMonitor *monitor, const RwNode *node, const char *reason, const char *summary) {
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&monitor->lock);
+  RwFigures *figures = &monitor->figures[node->key];
+  if (!reason && !figures->blocked)
+    return;
+  if (!reason)
+    g_message(_("%s, %s: working again"), node->route->name, node->component->name);
+  else if (!figures->blocked)
+    g_message(_("%s, %s: blocked, and will try again: %s"), node->route->name, node->component->name,
+              summary);
+  g_free(figures->blocked);
+  figures->blocked = g_strdup(reason);
+  figures->retries += reason != NULL;
+  monitor->revision++;
+}
+
+static void read_node(const RwMonitor *monitor, const RwNode *node, RwStatistics *statistics) {
+  const RwFigures *figures = &monitor->figures[node->key];
+  if (figures->count == 0 && figures->waiting == 0 && figures->delivered == 0 && figures->errors == 0 &&
+      !figures->blocked)
+    return;
+  rw_statistics_add(statistics, node->route->id, node->component->id, figures);
+  for (RwPort port = 0; port < RW_N_PORTS; port++) {
+    for (guint i = 0; i < node->links[port]->len; i++) {
+      const RwLink *link = &g_array_index(node->links[port], RwLink, i);
+      if (monitor->link_counts[link->number] > 0)
+        rw_statistics_add(statistics, node->route->id, link->connector->key,
+                          &(RwFigures){.count = monitor->link_counts[link->number]});
+    }
+  }
+}
+
+RwStatistics *rw_monitor_read(RwMonitor *monitor) {
+  RwStatistics *statistics = rw_statistics_new();
+  g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&monitor->lock);
+  statistics->ledger = monitor->ledger;
+  statistics->revision = monitor->revision;
+  for (guint i = 0; i < monitor->plan->nodes->len; i++)
+    read_node(monitor, monitor->plan->nodes->pdata[i], statistics);
+  return statistics;
+}

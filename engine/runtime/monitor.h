@@ -1,0 +1,22 @@
+#pragma once
+
+#include "engine/runtime/plan.h"
+#include "engine/runtime/statistics.h"
+
+/* Gathers a running plan's figures. Thread-safe. */
+typedef struct RwMonitor RwMonitor;
+
+/* Borrows @plan, whose nodes have their keys. */
+RwMonitor *rw_monitor_new(const RwPlan *plan);
+void rw_monitor_free(RwMonitor *monitor);
+
+/* @node is NULL for a queue whose output is no longer in the project. */
+void rw_monitor_carry_over(RwMonitor *monitor, const RwNode *node, guint64 depth);
+void rw_monitor_count(RwMonitor *monitor, const GPtrArray *committed_passes);
+
+/* Counts a retry and logs the first of a series; NULL ends the series. @summary is for the log, and must hold
+ * no message content. */
+void rw_monitor_set_blocked(RwMonitor *monitor, const RwNode *node, const char *reason, const char *summary);
+
+/* A new reference. */
+RwStatistics *rw_monitor_read(RwMonitor *monitor);

@@ -1,0 +1,140 @@
+#include "engine/runtime/plan.h"
+
+#include "engine/script/script.h"
+
+#include <glib/gi18n.h>
+
+static void link_clear(RwLink *link) {
+  g_clear_pointer(&link->condition, rw_condition_free);
+}
+
+static void node_free(RwNode *node) {
+  if (node->input)
+    node->input->free(node->input);
+  if (node->filter)
+    node->filter->free(node->filter);
+  if (node->output)
+    node->output->free(node->output);
+  for (RwPort port = 0; port < RW_N_PORTS; port++)
+    g_array_unref(node->links[port]);
+  g_clear_pointer(&node->settings, rw_settings_free);
+  g_free(node);
+}
+
+static RwEncoding read_encoding(const RwNode *node) {
+  if (!node->settings || !rw_descriptor_find_setting(node->component->descriptor, "force-charset"))
+    return (RwEncoding){NULL, FALSE};
+  const char *charset = rw_settings_get_text(node->settings, "charset");
+  return (RwEncoding){g_str_equal(charset, "UTF-8") ? NULL : g_intern_string(charset),
+                      rw_settings_get_number(node->settings, "force-charset") != 0};
+}
+
+static void make_component(RwNode *node, GPtrArray *problems) {
+  const RwDescriptor *descriptor = node->component->descriptor;
+  g_autoptr(GError) error = NULL;
+  if (descriptor->new_input)
+    node->input = descriptor->new_input(node->settings, &error);
+  else if (descriptor->new_filter)
+    node->filter = descriptor->new_filter(node->settings, &error);
+  else if (descriptor->new_output)
+    node->output = descriptor->new_output(node->settings, &error);
+  if (!error)
+    return;
+
+  RwPlace place = rw_component_place(node->component, node->route, NULL);
+  g_autofree char *script = rw_component_find_script(node->component, node->route);
+  if (error->domain == RW_SCRIPT_SYNTAX_ERROR) {
+    place = (RwPlace){script, (guint)error->code, node->component->id, "script"};
+    rw_problems_add_error(problems, "bad-script", place, "%s", error->message);
+  } else {
+    rw_problems_add_error(problems, "bad-setting", place, _("“%s”: %s"), node->component->name,
+                          error->message);
+  }
+}
+
+static void add_node(RwPlan *plan, const RwRoute *route, const RwComponent *component, RwEndpoints *endpoints,
+                     GPtrArray *problems) {
+  RwNode *node = g_new(RwNode, 1);
+  *node = (RwNode){.number = plan->nodes->len, .route = route, .component = component};
+  for (RwPort port = 0; port < RW_N_PORTS; port++) {
+    node->links[port] = g_array_new(FALSE, FALSE, sizeof(RwLink));
+    g_array_set_clear_func(node->links[port], (GDestroyNotify)link_clear);
+  }
+  g_ptr_array_add(plan->nodes, node);
+  if (!component->descriptor)
+    return;
+
+  const gboolean stands_in = endpoints->new_stand_in && component->kind != RW_KIND_FILTER;
+  g_autoptr(GPtrArray) harmless = rw_problems_new();
+  node->settings =
+      rw_settings_new(plan->project, route, component, plan->variables, stands_in ? harmless : problems);
+  node->encoding = read_encoding(node);
+  if (stands_in && component->descriptor->new_output)
+    node->output = endpoints->new_stand_in(endpoints, route, component);
+  else if (!stands_in && node->settings)
+    make_component(node, problems);
+}
+
+static void add_link(RwPlan *plan, RwNode *from, const RwConnector *connector, const RwNode *to,
+                     GPtrArray *problems) {
+  RwLink link = {plan->n_links++, connector, to, NULL};
+  const RwScope scope = {from->route->format, plan->variables};
+  g_autoptr(GError) error = NULL;
+  if (connector->condition)
+    link.condition = rw_condition_compile(connector->condition, &scope, &error);
+  if (error)
+    rw_problems_add_error(problems, "bad-condition", rw_connector_place(connector, from->route, "when"), "%s",
+                          error->message);
+  g_array_append_val(from->links[connector->port], link);
+}
+
+static void add_route(RwPlan *plan, const RwRoute *route, RwEndpoints *endpoints, GPtrArray *problems) {
+  const RwRoute *first = rw_project_find_route_by_id(plan->project, route->id);
+  if (first != route)
+    rw_problems_add_error(problems, "bad-id", (RwPlace){.file = route->path, .line = route->line},
+                          _("%s has the same id, “%s”. Give one of the two routes another"), first->path,
+                          route->id);
+
+  const guint start = plan->nodes->len;
+  for (guint i = 0; i < route->components->len; i++)
+    add_node(plan, route, route->components->pdata[i], endpoints, problems);
+  for (guint i = 0; route->error_handler && i < route->components->len; i++)
+    ((RwNode *)plan->nodes->pdata[start + i])->error_handler =
+        plan->nodes->pdata[start + route->error_handler->number];
+  for (guint i = 0; i < route->connectors->len; i++) {
+    const RwConnector *connector = route->connectors->pdata[i];
+    add_link(plan, plan->nodes->pdata[start + connector->from->number], connector,
+             plan->nodes->pdata[start + connector->to->number], problems);
+  }
+}
+
+RwPlan *rw_plan_new(RwProject *project, GHashTable *variables, RwEndpoints *endpoints, GPtrArray *problems) {
+  g_autoptr(RwPlan) plan = g_new(RwPlan, 1);
+  *plan = (RwPlan){rw_project_ref(project), g_hash_table_ref(variables),
+                   g_ptr_array_new_with_free_func((GDestroyNotify)node_free), 0};
+  const guint known = rw_problems_count(problems, RW_SEVERITY_ERROR);
+  const GPtrArray *files = rw_project_get_files(project);
+  for (guint i = 0; i < files->len; i++) {
+    const RwFile *file = files->pdata[i];
+    rw_problems_extend(problems, file->problems);
+    if (file->route)
+      add_route(plan, file->route, endpoints, problems);
+  }
+  return rw_problems_count(problems, RW_SEVERITY_ERROR) == known ? g_steal_pointer(&plan) : NULL;
+}
+
+void rw_plan_free(RwPlan *plan) {
+  g_ptr_array_unref(plan->nodes);
+  g_hash_table_unref(plan->variables);
+  rw_project_unref(plan->project);
+  g_free(plan);
+}
+
+const RwNode *rw_plan_find(const RwPlan *plan, const char *route_id, const char *component_id) {
+  for (guint i = 0; i < plan->nodes->len; i++) {
+    const RwNode *node = plan->nodes->pdata[i];
+    if (g_str_equal(node->component->id, component_id) && g_str_equal(node->route->id, route_id))
+      return node;
+  }
+  return NULL;
+}

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "engine/runtime/histogram.h"
+
+/* What a run has done, as of one moment. Only committed work is counted. Immutable once it is handed out,
+ * and reference-counted. */
+
+typedef struct {
+  guint64 count; /* that reached the component, or passed along the connector */
+  guint64 errors;
+  guint64 delivered;
+  guint64 waiting;
+  guint64 retries;
+  char *blocked; /* why it cannot work; NULL while it can */
+  RwHistogram time;
+} RwFigures;
+
+/* carried_over + received + created = delivered + discarded + waiting + in_error_queue */
+typedef struct {
+  guint64 carried_over; /* waiting when the run began */
+  guint64 received;
+  guint64 created;
+  guint64 delivered;
+  guint64 discarded;
+  guint64 waiting;
+  guint64 in_error_queue;
+} RwLedger;
+
+typedef struct {
+  RwLedger ledger;
+  guint64 revision; /* grows whenever a figure changes */
+  GHashTable *routes;
+} RwStatistics;
+
+RwStatistics *rw_statistics_new(void);
+RwStatistics *rw_statistics_ref(RwStatistics *statistics);
+void rw_statistics_unref(RwStatistics *statistics);
+
+/* Copies @figures. @subject is a component's id or a connector's key. */
+void rw_statistics_add(RwStatistics *statistics, const char *route_id, const char *subject,
+                       const RwFigures *figures);
+
+/* Borrowed. All zeroes where nothing has happened. */
+const RwFigures *rw_statistics_find(const RwStatistics *statistics, const char *route_id,
+                                    const char *subject);
+
+gboolean rw_ledger_balances(const RwLedger *ledger);
+/* One sentence. Newly allocated. */
+char *rw_ledger_to_string(const RwLedger *ledger);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RwStatistics, rw_statistics_unref)

@@ -1,0 +1,280 @@
+/* The functions that prelude.js builds the script API on. Each takes a message's handle, or 0, and then up
+ * to two strings. */
+
+#include "engine/script/private.h"
+
+#include <glib/gi18n.h>
+
+typedef struct {
+  JSContextRef context;
+  RwCall *call;
+  guint handle;
+  RwEmitted *target;
+  const char *first;
+  const char *second; /* nullable */
+  GError **error;
+} Request;
+
+/* Returns NULL with an error, or for no result. */
+typedef JSValueRef (*HostFunc)(const Request *request);
+
+static JSValueRef take_text(const Request *request, char *text) {
+  JSValueRef value = text ? rw_js_from_text(request->context, text) : NULL;
+  g_free(text);
+  return value;
+}
+
+/* The array is made first and filled after, since the collector cannot see values held in the C heap. */
+static JSValueRef make_array(const Request *request, const char *const *items, guint count) {
+  JSObjectRef array = JSObjectMakeArray(request->context, 0, NULL, NULL);
+  for (guint i = 0; i < count; i++)
+    JSObjectSetPropertyAtIndex(request->context, array, i, rw_js_from_text(request->context, items[i]), NULL);
+  return array;
+}
+
+static RwPath *parse_path(const Request *request) {
+  return rw_path_parse(rw_message_get_format(request->target->message), request->first, request->error);
+}
+
+static JSValueRef get_field(const Request *request) {
+  g_autoptr(RwPath) path = parse_path(request);
+  g_autoptr(GPtrArray) values =
+      path ? rw_message_get_values(request->target->message, path, request->error) : NULL;
+  if (!values)
+    return NULL;
+  return path->many ? make_array(request, (const char *const *)values->pdata, values->len)
+                    : rw_js_from_text(request->context, values->pdata[0]);
+}
+
+static JSValueRef get_repeat_count(const Request *request) {
+  g_autoptr(RwPath) path = parse_path(request);
+  guint count = 0;
+  return path && rw_message_count(request->target->message, path, &count, request->error)
+             ? JSValueMakeNumber(request->context, count)
+             : NULL;
+}
+
+static JSValueRef get_paths(const Request *request) {
+  g_autoptr(GPtrArray) paths = rw_message_list_paths(request->target->message, request->error);
+  return paths ? make_array(request, (const char *const *)paths->pdata, paths->len) : NULL;
+}
+
+static JSValueRef get_text(const Request *request) {
+  return take_text(request, rw_message_to_text(request->target->message, request->error));
+}
+
+static JSValueRef get_property(const Request *request) {
+  return rw_js_from_text(request->context, rw_message_get_property(request->target->message, request->first));
+}
+
+static JSValueRef get_errors(const Request *request) {
+  const char *const *errors = rw_message_get_errors(request->target->message);
+  return make_array(request, errors, g_strv_length((char **)errors));
+}
+
+/* Takes @changed, which is NULL if making it failed. */
+static JSValueRef replace(const Request *request, RwMessage *changed) {
+  if (changed)
+    rw_message_replace(&request->target->message, changed);
+  return NULL;
+}
+
+static JSValueRef edit(const Request *request, RwEditKind kind) {
+  g_autoptr(RwPath) path = parse_path(request);
+  const RwEdit change = {kind, path, request->second ? request->second : ""};
+  return replace(request,
+                 path ? rw_message_with_edit(request->target->message, &change, request->error) : NULL);
+}
+
+static JSValueRef set_field(const Request *request) {
+  return edit(request, RW_EDIT_SET);
+}
+
+static JSValueRef set_raw_field(const Request *request) {
+  return edit(request, RW_EDIT_SET_RAW);
+}
+
+static JSValueRef insert_part(const Request *request) {
+  return edit(request, RW_EDIT_INSERT);
+}
+
+static JSValueRef remove_part(const Request *request) {
+  return edit(request, RW_EDIT_REMOVE);
+}
+
+static JSValueRef set_text(const Request *request) {
+  return replace(request, rw_message_with_text(request->target->message, request->first, request->error));
+}
+
+static JSValueRef set_property(const Request *request) {
+  if (!rw_name_is_valid(request->first)) {
+    rw_fail(request->error, RW_ERROR_INVALID,
+            _("A property needs a name made of letters, digits, “-”, “_” and “.”"));
+    return NULL;
+  }
+  return replace(request,
+                 rw_message_with_property(request->target->message, request->first, request->second));
+}
+
+static JSValueRef add_error(const Request *request) {
+  if (!request->target->error)
+    request->target->error = g_strdup(request->first);
+  return replace(request, rw_message_with_error(request->target->message, request->first));
+}
+
+/* With text, a new message that has the properties of the one named; else a copy of that one. */
+static JSValueRef append(const Request *request) {
+  RwMessage *source = request->target->message;
+  RwEmitted copy = {request->second ? rw_message_with_text(source, request->second, request->error)
+                                    : rw_message_ref(source),
+                    NULL};
+  if (!copy.message)
+    return NULL;
+  copy.error = g_strdup(request->target->error);
+  g_array_append_val(request->call->messages, copy);
+  return JSValueMakeNumber(request->context, request->call->messages->len - 1);
+}
+
+static JSValueRef get_variable(const Request *request) {
+  const char *value = g_hash_table_lookup(request->call->scope->variables, request->first);
+  if (!value)
+    rw_fail(request->error, RW_ERROR_INVALID, _("The variable “%s” has no value. Define it in project.xml"),
+            request->first);
+  return value ? take_text(request, g_utf8_make_valid(value, -1)) : NULL;
+}
+
+static JSValueRef write_log(const Request *request) {
+  rw_visit_log(request->call->visit, request->first);
+  return NULL;
+}
+
+static JSValueRef now(const Request *request) {
+  const gint64 milliseconds = rw_clock_now(request->call->visit->clock) / 1000;
+  return JSValueMakeNumber(request->context, (double)milliseconds);
+}
+
+static JSValueRef random_word(const Request *request) {
+  return JSValueMakeNumber(request->context, rw_clock_random(request->call->visit->clock));
+}
+
+static JSValueRef encode_base64(const Request *request) {
+  return take_text(request, g_base64_encode((const guchar *)request->first, strlen(request->first)));
+}
+
+static JSValueRef decode_base64(const Request *request) {
+  gsize size = 0;
+  g_autofree char *bytes = (char *)g_base64_decode(request->first, &size);
+  if (g_regex_match_simple(
+          "^\\s*+(?:(?:[A-Za-z0-9+/]\\s*+){4})*+(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?\\s*$",
+          request->first, 0, 0) &&
+      g_utf8_validate_len(bytes, size, NULL))
+    return take_text(request, g_strndup(bytes, size));
+  rw_fail(request->error, RW_ERROR_INVALID, _("The value is not the Base64 form of UTF-8 text"));
+  return NULL;
+}
+
+static JSValueRef fail(const Request *request) {
+  g_free(request->call->failure);
+  request->call->failure = g_strdup(request->first);
+  return NULL;
+}
+
+static JSValueRef refuse_missing(const Request *request) {
+  rw_fail(request->error, RW_ERROR_INVALID, _("Expected text or a number, but got %s"), request->first);
+  return NULL;
+}
+
+static JSValueRef refuse_date(const Request *request) {
+  rw_fail(request->error, RW_ERROR_INVALID, _("“%s” is not a valid date"), request->first);
+  return NULL;
+}
+
+static JSValueRef refuse_async(const Request *request) {
+  request->call->used_after_return = TRUE;
+  return NULL;
+}
+
+typedef struct {
+  const char *name;
+  HostFunc run;
+  gboolean changes;
+} Binding;
+
+static const Binding bindings[] = {
+    {"getField", get_field, FALSE},
+    {"getRepeatCount", get_repeat_count, FALSE},
+    {"getPaths", get_paths, FALSE},
+    {"getText", get_text, FALSE},
+    {"getProperty", get_property, FALSE},
+    {"getErrors", get_errors, FALSE},
+    {"setField", set_field, TRUE},
+    {"setRawField", set_raw_field, TRUE},
+    {"insert", insert_part, TRUE},
+    {"remove", remove_part, TRUE},
+    {"setText", set_text, TRUE},
+    {"setProperty", set_property, TRUE},
+    {"addError", add_error, TRUE},
+    {"append", append, FALSE},
+    {"getVariable", get_variable, FALSE},
+    {"log", write_log, FALSE},
+    {"now", now, FALSE},
+    {"random", random_word, FALSE},
+    {"encodeBase64", encode_base64, FALSE},
+    {"decodeBase64", decode_base64, FALSE},
+    {"fail", fail, FALSE},
+    {"refuseMissing", refuse_missing, FALSE},
+    {"refuseDate", refuse_date, FALSE},
+    {"refuseAsync", refuse_async, FALSE},
+};
+
+static gboolean read_string(JSContextRef context, size_t count, const JSValueRef *arguments, size_t position,
+                            char **text, GError **error) {
+  if (position >= count)
+    return TRUE;
+  *text = rw_js_to_text(context, arguments[position]);
+  return *text || rw_fail(error, RW_ERROR_INVALID,
+                          _("The string has a NUL or half of a surrogate pair, so it is not text"));
+}
+
+static JSValueRef serve(JSContextRef context, const Binding *binding, size_t count,
+                        const JSValueRef *arguments, GError **error) {
+  RwCall *call = rw_vm_get_call();
+  const double handle = count > 0 ? JSValueToNumber(context, arguments[0], NULL) : 0;
+  g_autofree char *first = NULL;
+  g_autofree char *second = NULL;
+  call->used_after_return |= call->returned;
+  if (!(handle >= 0 && handle < call->messages->len))
+    rw_fail(error, RW_ERROR_INVALID, _("This is not a message"));
+  else if (binding->changes && handle < 1)
+    rw_fail(error, RW_ERROR_INVALID,
+            _("The input cannot be changed. Change what output.append(input[0]) returns"));
+  else if (read_string(context, count, arguments, 1, &first, error) &&
+           read_string(context, count, arguments, 2, &second, error))
+    return binding->run(&(Request){context, call, (guint)handle,
+                                   &g_array_index(call->messages, RwEmitted, (guint)handle),
+                                   first ? first : "", second, error});
+  return NULL;
+}
+
+static JSValueRef dispatch(JSContextRef context, JSObjectRef function, JSObjectRef this_object, size_t count,
+                           const JSValueRef arguments[], JSValueRef *exception) {
+  g_autoptr(GError) error = NULL;
+  JSValueRef result = serve(context, JSObjectGetPrivate(function), count, arguments, &error);
+  if (error) {
+    const JSValueRef text = rw_js_from_text(context, error->message);
+    *exception = JSObjectMakeError(context, 1, &text, NULL);
+  }
+  return result ? result : JSValueMakeUndefined(context);
+}
+
+JSObjectRef rw_host_object_new(JSContextRef context) {
+  JSClassDefinition definition = kJSClassDefinitionEmpty;
+  definition.attributes = kJSClassAttributeNoAutomaticPrototype;
+  definition.callAsFunction = dispatch;
+  JSClassRef class = JSClassCreate(&definition);
+  JSObjectRef host = JSObjectMake(context, NULL, NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS(bindings); i++)
+    rw_js_set(context, host, bindings[i].name, JSObjectMake(context, class, (Binding *)&bindings[i]));
+  JSClassRelease(class);
+  return host;
+}

@@ -1,0 +1,182 @@
+/* JavaScriptCore's machines: the pool, compiling, and the limits on a run. */
+
+#include "engine/core/limits.h"
+#include "engine/engine-resources.h"
+#include "engine/script/private.h"
+
+#include <glib/gi18n.h>
+#include <sys/resource.h>
+
+/* Exported by the library, and declared only in headers that are not installed. */
+typedef bool (*JSShouldTerminateCallback)(JSContextRef context, void *data);
+void JSContextGroupSetExecutionTimeLimit(JSContextGroupRef group, double seconds,
+                                         JSShouldTerminateCallback callback, void *data);
+void JSLock(JSContextRef context);
+void JSUnlock(JSContextRef context);
+
+#define WATCH_INTERVAL_SECONDS 0.01
+#define AT_ONCE_SECONDS 1e-7
+#define MOST_CACHED_FUNCTIONS 4096
+#define MOST_IDLE_MACHINES 8
+
+/* A script that reads a large message needs room for a few copies of it. */
+#define MEMORY_PER_MESSAGE_BYTE 8
+
+/* The library reserves this much address space, and aborts if it cannot. */
+#define ADDRESS_SPACE_NEEDED ((rlim_t)128 * 1024 * RW_MEBIBYTE)
+
+struct RwVm {
+  JSContextGroupRef group;
+  JSGlobalContextRef context;
+  JSObjectRef runner;
+  GHashTable *functions; /* digest → protected JSObjectRef */
+
+  gint64 deadline;
+  gsize allowance;
+  gsize memory_at_first_look;
+  RwHalt halt; /* once set, the machine cannot be used again */
+};
+
+static _Thread_local RwCall *current_call;
+
+G_LOCK_DEFINE_STATIC(pool);
+static GQueue pool = G_QUEUE_INIT;
+
+G_DEFINE_QUARK(rw_script_syntax_error, rw_script_syntax_error)
+
+RwCall *rw_vm_get_call(void) {
+  return current_call;
+}
+
+static gsize read_resident_memory(void) {
+  g_autofree char *text = NULL;
+  const char *second = g_file_get_contents("/proc/self/statm", &text, NULL, NULL) ? strchr(text, ' ') : NULL;
+  return second ? g_ascii_strtoull(second, NULL, 10) * (gsize)sysconf(_SC_PAGESIZE) : 0;
+}
+
+static bool watch(JSContextRef context, void *data) {
+  RwVm *vm = data;
+  const gsize memory = read_resident_memory();
+  if (vm->memory_at_first_look == 0)
+    vm->memory_at_first_look = memory;
+  if (current_call && current_call->returned)
+    vm->halt = RW_HALT_ASYNC;
+  else if (current_call && g_get_monotonic_time() > vm->deadline)
+    vm->halt = RW_HALT_TIME;
+  else if (current_call && memory > vm->memory_at_first_look + vm->allowance)
+    vm->halt = RW_HALT_MEMORY;
+  else
+    JSContextGroupSetExecutionTimeLimit(vm->group, WATCH_INTERVAL_SECONDS, watch, vm);
+  return vm->halt != RW_HALT_NONE;
+}
+
+static RwVm *vm_new(void) {
+  RwVm *vm = g_new0(RwVm, 1);
+  vm->functions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  vm->group = JSContextGroupCreate();
+  JSContextGroupSetExecutionTimeLimit(vm->group, WATCH_INTERVAL_SECONDS, watch, vm);
+  vm->context = JSGlobalContextCreateInGroup(vm->group, NULL);
+
+  g_autoptr(GBytes) source =
+      g_resource_lookup_data(rw_engine_get_resource(), "/org/routewright/engine/prelude.js", 0, NULL);
+  JSStringRef text = JSStringCreateWithUTF8CString(g_bytes_get_data(source, NULL));
+  JSValueRef prelude = JSEvaluateScript(vm->context, text, NULL, NULL, 1, NULL);
+  JSStringRelease(text);
+  g_assert(prelude);
+  const JSValueRef arguments[] = {rw_host_object_new(vm->context),
+                                  JSValueMakeNumber(vm->context, RW_SCRIPT_HEAD_LINES)};
+  vm->runner = (JSObjectRef)JSObjectCallAsFunction(vm->context, (JSObjectRef)prelude, NULL,
+                                                   G_N_ELEMENTS(arguments), arguments, NULL);
+  g_assert(vm->runner);
+  JSValueProtect(vm->context, vm->runner);
+  return vm;
+}
+
+static void vm_free(RwVm *vm) {
+  JSGlobalContextRelease(vm->context);
+  JSContextGroupRelease(vm->group);
+  g_hash_table_unref(vm->functions);
+  g_free(vm);
+}
+
+RwVm *rw_vm_acquire(GError **error) {
+  G_LOCK(pool);
+  RwVm *vm = g_queue_pop_head(&pool);
+  G_UNLOCK(pool);
+  if (vm)
+    return vm;
+  struct rlimit limit;
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur >= ADDRESS_SPACE_NEEDED)
+    return vm_new();
+  rw_fail(error, RW_ERROR_FAULT,
+          _("Scripts cannot run under a limit on address space (ulimit -v). Lift it, and limit real memory "
+            "instead, such as with systemd’s MemoryMax"));
+  return NULL;
+}
+
+void rw_vm_release(RwVm *vm) {
+  G_LOCK(pool);
+  const gboolean kept = vm->halt == RW_HALT_NONE && pool.length < MOST_IDLE_MACHINES &&
+                        g_hash_table_size(vm->functions) < MOST_CACHED_FUNCTIONS;
+  if (kept)
+    g_queue_push_head(&pool, vm);
+  G_UNLOCK(pool);
+  if (!kept)
+    vm_free(vm);
+}
+
+static void report_syntax_error(JSContextRef context, JSValueRef exception, RwSpan source, GError **error) {
+  int last_line = 1;
+  for (gsize i = 0; i + 1 < source.size; i++)
+    last_line += source.data[i] == '\n';
+  const double line = JSValueToNumber(context, rw_js_get(context, (JSObjectRef)exception, "line"), NULL) -
+                      RW_SCRIPT_HEAD_LINES;
+  g_autofree char *text = rw_js_to_text(context, exception);
+  g_set_error_literal(error, RW_SCRIPT_SYNTAX_ERROR, line >= 1 && line < last_line ? (int)line : last_line,
+                      text ? text : "SyntaxError");
+}
+
+JSObjectRef rw_vm_compile(RwVm *vm, const char *digest, const char *path, GBytes *source, GError **error) {
+  JSObjectRef function = g_hash_table_lookup(vm->functions, digest);
+  if (function)
+    return function;
+
+  const RwSpan span = rw_span_of_bytes(source);
+  g_autofree char *strict = g_strdup_printf("'use strict';%.*s", (int)span.size, span.data);
+  g_autofree char *url = g_utf8_make_valid(path, -1);
+  JSStringRef strings[] = {JSStringCreateWithUTF8CString("input"), JSStringCreateWithUTF8CString("output"),
+                           JSStringCreateWithUTF8CString(strict), JSStringCreateWithUTF8CString(url)};
+  JSValueRef exception = NULL;
+  function = JSObjectMakeFunction(vm->context, NULL, 2, strings, strings[2], strings[3], 1, &exception);
+  for (gsize i = 0; i < G_N_ELEMENTS(strings); i++)
+    JSStringRelease(strings[i]);
+  if (!function) {
+    report_syntax_error(vm->context, exception, span, error);
+    return NULL;
+  }
+  JSValueProtect(vm->context, function);
+  g_hash_table_insert(vm->functions, g_strdup(digest), function);
+  return function;
+}
+
+RwHalt rw_vm_run(RwVm *vm, JSObjectRef function, RwCall *call) {
+  vm->deadline = g_get_monotonic_time() + RW_SCRIPT_TIME_LIMIT;
+  vm->allowance = RW_SCRIPT_MEMORY_LIMIT +
+                  MEMORY_PER_MESSAGE_BYTE * g_bytes_get_size(rw_message_get_bytes(call->visit->message));
+  vm->memory_at_first_look = 0;
+  current_call = call;
+
+  JSLock(vm->context);
+  const JSValueRef argument = function;
+  JSObjectCallAsFunction(vm->context, vm->runner, NULL, 1, &argument, NULL);
+  /* Promise jobs run at the unlock, where they would escape the limit if it were not as good as spent. */
+  call->returned = TRUE;
+  JSContextGroupSetExecutionTimeLimit(vm->group, AT_ONCE_SECONDS, watch, vm);
+  JSUnlock(vm->context);
+  JSContextGroupSetExecutionTimeLimit(vm->group, WATCH_INTERVAL_SECONDS, watch, vm);
+
+  current_call = NULL;
+  if (call->used_after_return)
+    vm->halt = RW_HALT_ASYNC;
+  return vm->halt;
+}

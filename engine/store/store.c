@@ -1,0 +1,192 @@
+/* Opens a store, and answers the runtime's questions about it. */
+
+#include "engine/core/error.h"
+#include "engine/core/files.h"
+#include "engine/store/content.h"
+#include "engine/store/private.h"
+
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+
+#define DATABASE_NAME "store.sqlite"
+#define APPLICATION_ID 1381454676 /* "RWST" */
+#define STORE_VERSION 1
+
+/* The bytes stand last in a row, so that its other columns are read without them. In `waiting`, `error`
+ * and `snapshot`, a NULL body is that of the message as received. */
+static const char schema[] =
+    "BEGIN;"
+    "CREATE TABLE counter (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;"
+    "CREATE TABLE component (key INTEGER PRIMARY KEY, route TEXT NOT NULL, id TEXT NOT NULL, position TEXT,"
+    "  UNIQUE (route, id));"
+    "CREATE TABLE message (id INTEGER PRIMARY KEY, received INTEGER NOT NULL, input INTEGER NOT NULL, meta TEXT,"
+    "  body BLOB NOT NULL);"
+    "CREATE TABLE step (message INTEGER, id INTEGER, parent INTEGER NOT NULL, component INTEGER NOT NULL,"
+    "  arrival INTEGER NOT NULL, outcome INTEGER NOT NULL, delay INTEGER NOT NULL, duration INTEGER NOT NULL,"
+    "  note TEXT, PRIMARY KEY (message, id)) WITHOUT ROWID;"
+    "CREATE TABLE waiting (id INTEGER PRIMARY KEY, message INTEGER NOT NULL, meta TEXT, body BLOB);"
+    "CREATE TABLE error (id INTEGER PRIMARY KEY, message INTEGER NOT NULL, meta TEXT, body BLOB);"
+    "CREATE TABLE snapshot (id INTEGER PRIMARY KEY, message INTEGER NOT NULL, meta TEXT, body BLOB);"
+    "PRAGMA application_id = " G_STRINGIFY(APPLICATION_ID) ";"
+                                                           "PRAGMA user_version = " G_STRINGIFY(
+                                                               STORE_VERSION) ";"
+                                                                              "COMMIT;";
+
+static RwStore *store_new(void) {
+  RwStore *store = g_new0(RwStore, 1);
+  g_mutex_init(&store->writer.lock);
+  g_mutex_init(&store->own_reader.lock);
+  store->reader = &store->writer;
+  store->progress_fd = -1;
+  return store;
+}
+
+static gboolean check_version(RwDatabase *database, GError **error) {
+  const gint64 application = rw_database_number(database, "PRAGMA application_id", NULL);
+  const gint64 version = rw_database_number(database, "PRAGMA user_version", NULL);
+  if (!rw_database_check(database, error))
+    return FALSE;
+  if (application != APPLICATION_ID)
+    return rw_fail(error, RW_ERROR_INVALID, _("%s is not a Routewright store"), DATABASE_NAME);
+  return version <= STORE_VERSION ||
+         rw_fail(error, RW_ERROR_INVALID,
+                 _("The store has format version %lld, and needs a newer Routewright"), (long long)version);
+}
+
+static gboolean open_writer(RwStore *store, const char *path, GError **error) {
+  RwDatabase *database = store->writer.database = rw_database_open(path, SQLITE_OPEN_READWRITE, error);
+  if (!database)
+    return FALSE;
+  if (rw_database_number(database, "SELECT count(*) FROM sqlite_schema", NULL) == 0) {
+    rw_database_script(database, "PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL;");
+    rw_database_script(database, schema);
+  }
+  if (!check_version(database, error))
+    return FALSE;
+  rw_database_script(database,
+                     "PRAGMA synchronous = FULL; PRAGMA secure_delete = FAST; PRAGMA temp_store = MEMORY;"
+                     "PRAGMA journal_size_limit = 67108864;");
+  store->last_message = rw_database_number(database, "SELECT max(id) FROM message", NULL);
+  store->last_step = rw_database_number(database, "SELECT value FROM counter WHERE name = 'step'", NULL);
+  store->reserved_steps = store->last_step;
+  return rw_database_check(database, error);
+}
+
+static gboolean open_reader(RwStore *store, const char *path, GError **error) {
+  store->reader = &store->own_reader;
+  store->reader->database = rw_database_open(path, SQLITE_OPEN_READONLY, error);
+  return store->reader->database && check_version(store->reader->database, error);
+}
+
+/* SQLite gives its other files the permissions of this one. */
+static gboolean create_private_file(const char *path, const char *folder, GError **error) {
+  if (g_file_test(path, G_FILE_TEST_EXISTS))
+    return TRUE;
+  g_autofree char *parent = g_path_get_dirname(folder);
+  const int fd = g_open(path, O_CREAT | O_WRONLY | O_CLOEXEC, 0600);
+  if (fd < 0 || close(fd) != 0 || !rw_sync_folder(folder))
+    return rw_fail_errno(error, RW_ERROR_TECHNICAL, _("Cannot create the store in %s"), folder);
+  rw_sync_folder(parent);
+  return TRUE;
+}
+
+RwStore *rw_store_open(const char *folder, const RwStoreOptions *options, GError **error) {
+  g_autoptr(RwStore) store = store_new();
+  store->options = *options;
+  if (!folder)
+    return open_writer(store, ":memory:", error) ? g_steal_pointer(&store) : NULL;
+
+  g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
+  g_autofree char *path = g_build_filename(absolute, DATABASE_NAME, NULL);
+  const gboolean ok = rw_progress_open(store, absolute, error) &&
+                      create_private_file(path, absolute, error) && open_writer(store, path, error) &&
+                      open_reader(store, path, error) && rw_progress_recover(store, error);
+  return ok ? g_steal_pointer(&store) : NULL;
+}
+
+RwStore *rw_store_open_for_reading(const char *folder, GError **error) {
+  g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
+  g_autofree char *path = g_build_filename(absolute, DATABASE_NAME, NULL);
+  if (!g_file_test(path, G_FILE_TEST_EXISTS)) {
+    rw_fail(error, RW_ERROR_INVALID, _("There is no store in %s"), folder);
+    return NULL;
+  }
+  g_autoptr(RwStore) store = store_new();
+  return open_reader(store, path, error) ? g_steal_pointer(&store) : NULL;
+}
+
+void rw_store_close(RwStore *store) {
+  g_clear_pointer(&store->own_reader.database, rw_database_close);
+  g_clear_pointer(&store->writer.database, rw_database_close);
+  if (store->progress_fd >= 0)
+    close(store->progress_fd);
+  g_mutex_clear(&store->writer.lock);
+  g_mutex_clear(&store->own_reader.lock);
+  g_free(store);
+}
+
+gboolean rw_store_register(RwStore *store, RwRegistration *rows, guint count, GError **error) {
+  RwDatabase *database = rw_connection_begin(&store->writer);
+  rw_database_run(database, "BEGIN IMMEDIATE", NULL);
+  for (guint i = 0; i < count; i++) {
+    const RwValue *names = RW_VALUES(RW_TEXT(rows[i].route), RW_TEXT(rows[i].component));
+    rw_database_run(database, "INSERT OR IGNORE INTO component (route, id) VALUES (?, ?)", names);
+    rows[i].key =
+        (RwKey)rw_database_number(database, "SELECT key FROM component WHERE route = ? AND id = ?", names);
+  }
+  rw_database_run(database, "COMMIT", NULL);
+  return rw_connection_end(&store->writer, error);
+}
+
+static void backlog_clear(RwBacklog *backlog) {
+  g_free(backlog->route);
+  g_free(backlog->component);
+}
+
+GArray *rw_store_list_backlogs(RwStore *store, GError **error) {
+  g_autoptr(GArray) backlogs = g_array_new(FALSE, FALSE, sizeof(RwBacklog));
+  g_array_set_clear_func(backlogs, (GDestroyNotify)backlog_clear);
+  RwDatabase *database = rw_connection_begin(store->reader);
+  sqlite3_stmt *row = rw_database_query(
+      database,
+      "SELECT c.route, c.id, c.key, count(*), max(w.id) FROM component c CROSS JOIN waiting w "
+      "ON w.id >= (c.key << " RW_SQL_STEP_BITS ") AND w.id < ((c.key + 1) << " RW_SQL_STEP_BITS
+      ") GROUP BY c.key",
+      NULL);
+  while (rw_database_next(database, row)) {
+    const RwBacklog backlog = {rw_column_text(row, 0), rw_column_text(row, 1),
+                               (RwKey)sqlite3_column_int(row, 2), (guint64)sqlite3_column_int64(row, 3),
+                               sqlite3_column_int64(row, 4) & RW_LAST_STEP};
+    g_array_append_val(backlogs, backlog);
+  }
+  return rw_connection_end(store->reader, error) ? g_steal_pointer(&backlogs) : NULL;
+}
+
+gboolean rw_store_fetch(RwStore *store, RwKey queue, gint64 after, gsize budget, GQueue *into,
+                        GError **error) {
+  RwDatabase *database = rw_connection_begin(store->reader);
+  sqlite3_stmt *row = rw_database_query(
+      database,
+      "SELECT w.id, w.message, m.received, coalesce(w.body, m.body), w.meta FROM waiting w "
+      "JOIN message m ON m.id = w.message WHERE w.id > ? AND w.id <= ? ORDER BY w.id",
+      RW_VALUES(RW_NUMBER(rw_waiting_id(queue, after)), RW_NUMBER(rw_waiting_id(queue, RW_LAST_STEP))));
+  for (gsize size = 0; size < budget && rw_database_next(database, row);) {
+    RwWaiting *waiting = g_new(RwWaiting, 1);
+    *waiting = (RwWaiting){queue, sqlite3_column_int64(row, 0) & RW_LAST_STEP, sqlite3_column_int64(row, 1),
+                           sqlite3_column_int64(row, 2), rw_content_read(row, 3)};
+    g_queue_push_tail(into, waiting);
+    size += sizeof *waiting + g_bytes_get_size(rw_message_get_bytes(waiting->message));
+  }
+  sqlite3_reset(row);
+  return rw_connection_end(store->reader, error);
+}
+
+gboolean rw_store_get_position(RwStore *store, RwKey input, char **position, GError **error) {
+  RwDatabase *database = rw_connection_begin(store->reader);
+  sqlite3_stmt *row = rw_database_query(database, "SELECT position FROM component WHERE key = ?",
+                                        RW_VALUES(RW_NUMBER(input)));
+  *position = rw_database_next(database, row) ? rw_column_text(row, 0) : NULL;
+  sqlite3_reset(row);
+  return rw_connection_end(store->reader, error);
+}

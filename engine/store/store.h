@@ -1,0 +1,60 @@
+#pragma once
+
+#include "engine/store/pass.h"
+
+/* Messages, their paths, the outputs' queues and the Error Queue, in SQLite. Every function may be called
+ * from any thread, and blocks. */
+typedef struct RwStore RwStore;
+
+typedef enum {
+  RW_KEEP_PATH,       /* each message as received, and its path */
+  RW_KEEP_EVERY_STEP, /* also its content after each component */
+} RwKeep;
+
+typedef struct {
+  RwKeep keep;
+  guint64 cap; /* bytes; past it the oldest finished history is dropped */
+} RwStoreOptions;
+
+/* Creates the store if need be, and completes what a crash interrupted. With a NULL @folder it is held in
+ * memory. RW_ERROR_CONFLICT if another engine has it open. */
+RwStore *rw_store_open(const char *folder, const RwStoreOptions *options, GError **error);
+/* For engine/store/history.h only. It works while an engine runs. */
+RwStore *rw_store_open_for_reading(const char *folder, GError **error);
+void rw_store_close(RwStore *store);
+
+typedef struct {
+  const char *route;
+  const char *component;
+  RwKey key;
+} RwRegistration;
+
+/* Fills in the key of each row. */
+gboolean rw_store_register(RwStore *store, RwRegistration *rows, guint count, GError **error);
+
+/* Writes @passes (RwPass) in one transaction and syncs it, filling in their ids. */
+gboolean rw_store_commit(RwStore *store, const GPtrArray *passes, GError **error);
+
+/* Notes that @queue has delivered everything up to @step, so that this is not sent again if the process
+ * dies before the commit that says so. It does not sync, and does not wait for a commit. */
+void rw_store_note_progress(RwStore *store, RwKey queue, gint64 step);
+
+typedef struct {
+  char *route;
+  char *component;
+  RwKey key;
+  guint64 depth;
+  gint64 last_step;
+} RwBacklog;
+
+/* A new array of RwBacklog, one for each queue that is not empty. */
+GArray *rw_store_list_backlogs(RwStore *store, GError **error);
+
+/* Adds the RwWaiting that follow @after in @queue to @into, stopping once they hold @budget bytes. */
+gboolean rw_store_fetch(RwStore *store, RwKey queue, gint64 after, gsize budget, GQueue *into,
+                        GError **error);
+
+/* Sets @position to newly allocated text, or to NULL if none is kept. */
+gboolean rw_store_get_position(RwStore *store, RwKey input, char **position, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RwStore, rw_store_close)
