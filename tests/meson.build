@@ -1,0 +1,44 @@
+test_arguments = [
+  '-DRW_SOURCE_DIR="@0@"'.format(meson.project_source_root()),
+  '-DRW_BUILD_DIR="@0@"'.format(meson.project_build_root()),
+  '-DRW_CLI_PATH="@0@"'.format(cli.full_path()),
+]
+
+support = declare_dependency(
+  link_with: static_library('rw-test-support',
+    files(
+      'support/process.c',
+      'support/support.c',
+      'support/wire.c',
+    ),
+    c_args: test_arguments,
+    dependencies: engine,
+  ),
+  compile_args: test_arguments,
+  dependencies: engine,
+)
+
+test_environment = {
+  'LC_ALL': 'C.UTF-8',
+  'LANGUAGE': 'C',
+  'GIO_USE_VFS': 'local',
+  'G_SLICE': 'always-malloc',
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+}
+
+# Each is a program, and a .c file of that name.
+engine_tests = [
+  # Messages, expressions, scripts and the command line
+
+  # Projects
+
+  # The runtime, the store and communication points
+]
+
+foreach path : engine_tests
+  name = path.replace('/', '-')
+  test(name, executable('test-' + name, path + '.c', dependencies: support),
+    depends: cli, env: test_environment, protocol: 'tap', timeout: 300)
+endforeach
+
+executable('bench-relay', 'bench/relay.c', dependencies: support)

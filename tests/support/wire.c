@@ -1,0 +1,115 @@
+#include "tests/support/wire.h"
+
+#include <errno.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+/* Below the range that Linux takes clients' ports from. */
+#define FIRST_PORT 15000
+#define LAST_PORT 32000
+
+static struct sockaddr_in loopback(guint16 port) {
+  return (struct sockaddr_in){
+      .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
+}
+
+int rw_wire_listen(guint16 *port) {
+  for (;;) {
+    const guint16 wanted = *port ? *port : (guint16)g_random_int_range(FIRST_PORT, LAST_PORT);
+    const struct sockaddr_in address = loopback(wanted);
+    const int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
+    if (bind(fd, (const struct sockaddr *)&address, sizeof address) == 0 && listen(fd, SOMAXCONN) == 0) {
+      *port = wanted;
+      return fd;
+    }
+    if (*port || errno != EADDRINUSE)
+      g_error("Cannot listen on port %u: %s", wanted, g_strerror(errno));
+    close(fd);
+  }
+}
+
+guint16 rw_wire_free_port(void) {
+  guint16 port = 0;
+  close(rw_wire_listen(&port));
+  return port;
+}
+
+static RwWire *wire_new(int fd) {
+  setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+  RwWire *wire = g_new(RwWire, 1);
+  *wire = (RwWire){fd, g_string_new(NULL)};
+  return wire;
+}
+
+RwWire *rw_wire_accept(int listener) {
+  const int fd = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
+  return fd < 0 ? NULL : wire_new(fd);
+}
+
+RwWire *rw_wire_connect(guint16 port) {
+  const struct sockaddr_in address = loopback(port);
+  const int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  if (connect(fd, (const struct sockaddr *)&address, sizeof address) != 0)
+    g_error("Cannot connect to port %u: %s", port, g_strerror(errno));
+  return wire_new(fd);
+}
+
+void rw_wire_close(RwWire *wire) {
+  close(wire->fd);
+  g_string_free(wire->held, TRUE);
+  g_free(wire);
+}
+
+gboolean rw_wire_write(const RwWire *wire, const char *bytes, gsize size) {
+  for (gsize done = 0; done < size;) {
+    const gssize sent = send(wire->fd, bytes + done, size - done, MSG_NOSIGNAL);
+    if (sent < 0 && errno != EINTR)
+      return FALSE;
+    done += (gsize)MAX(sent, 0);
+  }
+  return TRUE;
+}
+
+gboolean rw_wire_send(const RwWire *wire, const char *content) {
+  g_autofree char *frame = g_strconcat("\x0B", content, "\x1C\r", NULL);
+  return rw_wire_write(wire, frame, strlen(frame));
+}
+
+char *rw_wire_receive(RwWire *wire) {
+  GString *held = wire->held;
+  const char *end = NULL;
+  for (gsize searched = 0; !(end = memmem(held->str + searched, held->len - searched, "\x1C\r", 2));) {
+    char buffer[16384];
+    const gssize size = recv(wire->fd, buffer, sizeof buffer, 0);
+    if (size == 0 || (size < 0 && errno != EINTR))
+      return NULL;
+    searched = held->len > 0 ? held->len - 1 : 0;
+    g_string_append_len(held, buffer, MAX(size, 0));
+  }
+  g_assert_cmpint(held->str[0], ==, '\x0B');
+  char *content = g_strndup(held->str + 1, (gsize)(end - held->str - 1));
+  g_string_erase(held, 0, end - held->str + 2);
+  return content;
+}
+
+char *rw_wire_field(const char *message, const char *segment, guint number) {
+  const char *at = message;
+  while (at && !g_str_has_prefix(at, segment))
+    at = (at = strchr(at, '\r')) ? at + 1 : NULL;
+  for (guint i = g_str_equal(segment, "MSH") ? 1 : 0; at && i < number; i++) {
+    at += strcspn(at, "|\r");
+    at = *at == '|' ? at + 1 : NULL;
+  }
+  return at ? g_strndup(at, strcspn(at, "|\r")) : g_strdup("");
+}
+
+gboolean rw_wire_acknowledge(const RwWire *wire, const char *message, const char *code, const char *rest) {
+  g_autofree char *id = rw_wire_field(message, "MSH", 10);
+  g_autofree char *ack = g_strconcat("MSH|^~\\&|RCV|RF|SND|SF|20240101120001||ACK^A08^ACK|K1|P|2.5.1\rMSA|",
+                                     code, "|", id, rest, "\r", NULL);
+  return rw_wire_send(wire, ack);
+}

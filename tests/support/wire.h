@@ -1,0 +1,34 @@
+#pragma once
+
+/* MLLP over blocking loopback sockets, for tests and the benchmark. It shares no code with the product, so
+ * that a fault in one cannot hide the same in the other. */
+
+#include <glib.h>
+
+typedef struct {
+  int fd;
+  GString *held;
+} RwWire;
+
+/* Listens on @port, or on a free one if that is 0. */
+int rw_wire_listen(guint16 *port);
+/* A port that nothing listens on, and that the kernel will not hand to a client. */
+guint16 rw_wire_free_port(void);
+
+/* NULL once the listener has been shut down. */
+RwWire *rw_wire_accept(int listener);
+RwWire *rw_wire_connect(guint16 port);
+void rw_wire_close(RwWire *wire);
+
+/* FALSE if the peer has gone. */
+gboolean rw_wire_write(const RwWire *wire, const char *bytes, gsize size);
+gboolean rw_wire_send(const RwWire *wire, const char *content);
+/* The content of the next frame, newly allocated; NULL if the peer has gone. */
+char *rw_wire_receive(RwWire *wire);
+
+/* Field @number of a segment as written, newly allocated; MSH counts as the standard says. */
+char *rw_wire_field(const char *message, const char *segment, guint number);
+/* Answers @message with @code, and with @rest after MSA-2. */
+gboolean rw_wire_acknowledge(const RwWire *wire, const char *message, const char *code, const char *rest);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RwWire, rw_wire_close)
