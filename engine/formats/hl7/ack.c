@@ -46,7 +46,8 @@ static void append_segment(GString *out, const RwHl7Index *index, const RwSpan *
   for (gsize i = 0; i < count; i++) {
     if (i > 0)
       g_string_append_c(out, index->delimiters.separator[RW_HL7_FIELD]);
-    if (!index->converted || !rw_charset_encode(fields[i], index->charset, out))
+    const gboolean held_as_utf8 = index->converted || index->marked;
+    if (!held_as_utf8 || !rw_charset_encode(fields[i], index->declared, out))
       rw_string_append_span(out, fields[i]);
   }
   g_string_append_c(out, '\r');

@@ -18,6 +18,14 @@ static gboolean refuse(const Splice *splice, const char *reason, GError **error)
   return rw_fail(error, RW_ERROR_INVALID, _("Cannot change %s: %s"), splice->path->base.text, reason);
 }
 
+/* Whether @value, written as it is, would reach beyond a place at @depth. */
+static gboolean ends_early(const RwHl7Delimiters *delimiters, const char *value, guint depth) {
+  for (guint level = 0; level < depth; level++)
+    if (delimiters->separator[level] && strchr(value, delimiters->separator[level]))
+      return TRUE;
+  return strpbrk(value, "\r\n") != NULL;
+}
+
 static gboolean append_value(Splice *splice, GError **error) {
   const RwHl7Delimiters *delimiters = &splice->index->delimiters;
   const char *value = splice->edit->value;
@@ -25,10 +33,7 @@ static gboolean append_value(Splice *splice, GError **error) {
     return rw_hl7_escape(delimiters, value, splice->replacement) ||
            refuse(splice, _("the value needs escaping, and MSH-2 has no escape character"), error);
 
-  gboolean breaks_out = strpbrk(value, "\r\n") != NULL;
-  for (guint level = 0; level < splice->path->depth; level++)
-    breaks_out |= delimiters->separator[level] && strchr(value, delimiters->separator[level]);
-  if (breaks_out)
+  if (ends_early(delimiters, value, splice->path->depth))
     return refuse(splice, _("the value has a line break or a delimiter that would end it early"), error);
   g_string_append(splice->replacement, value);
   return TRUE;
@@ -157,14 +162,24 @@ static GBytes *apply(const Splice *splice, GError **error) {
   return g_string_free_to_bytes(g_steal_pointer(&out));
 }
 
+static gboolean check_label(const Splice *splice, const char *label, const char *charset, GError **error) {
+  const guint *position = splice->path->position;
+  if (splice->edit->kind == RW_EDIT_INSERT || position[RW_HL7_REPEAT] > 1 || position[RW_HL7_COMPONENT] > 1 ||
+      position[RW_HL7_SUBCOMPONENT] > 1)
+    return refuse(splice, _("it names the character set, so set the whole of MSH-18"), error);
+  if (!rw_charset_is_usable(charset) || !rw_charset_is_plain(rw_span_of_string(label)) ||
+      ends_early(&splice->index->delimiters, label, RW_HL7_FIELD + 1))
+    return refuse(splice, _("the value is not a character set such as 8859/1 or UNICODE UTF-8"), error);
+  return TRUE;
+}
+
 /* Changing MSH-18 converts the message, so that what it declares stays true. */
 static GBytes *change_charset(const Splice *splice, RwEncoding *encoding, GError **error) {
   const char *label = splice->edit->kind == RW_EDIT_REMOVE ? "" : splice->edit->value;
-  const char *charset = *label ? rw_charset_resolve(label) : encoding->charset ? encoding->charset : "UTF-8";
-  if (!rw_charset_is_usable(charset)) {
-    refuse(splice, _("the value is not a character set such as 8859/1 or UNICODE UTF-8"), error);
+  g_autofree char *named = rw_hl7_resolve_label(&splice->index->delimiters, rw_span_of_string(label));
+  const char *charset = named ? named : encoding->charset ? encoding->charset : "UTF-8";
+  if (!check_label(splice, label, charset, error))
     return NULL;
-  }
   encoding->forced = FALSE;
   return rw_hl7_recode(splice->index, charset, label, splice->index->terminator, error);
 }
@@ -180,8 +195,7 @@ GBytes *rw_hl7_edit(const RwIndex *base, const RwEdit *edit, RwEncoding *encodin
   }
 
   const int number = rw_hl7_find_segment(index, path->segment, path->occurrence);
-  if (number == 0 && path->depth > 0 && path->position[RW_HL7_FIELD] == RW_HL7_CHARSET_FIELD &&
-      path->position[RW_HL7_REPEAT] == 1)
+  if (number == 0 && path->depth > 0 && path->position[RW_HL7_FIELD] == RW_HL7_CHARSET_FIELD)
     return change_charset(&splice, encoding, error);
   const gboolean planned =
       path->depth == 0 ? plan_segment_edit(&splice, number, error) : plan_field_edit(&splice, number, error);

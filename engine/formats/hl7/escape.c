@@ -67,7 +67,7 @@ static gboolean append_high_hex(const RwHl7Index *index, RwSpan code, GString *o
   gboolean any_high = FALSE;
   for (gsize i = 0; i < bytes->len; i++)
     any_high |= (guchar)bytes->str[i] >= 0x80;
-  return any_high && rw_hl7_escape(&index->delimiters, bytes->str, out);
+  return any_high && strlen(bytes->str) == bytes->len && rw_hl7_escape(&index->delimiters, bytes->str, out);
 }
 
 static char *rewrite(const RwHl7Index *index, RwSpan rest, SequenceHandler handle) {

@@ -87,12 +87,11 @@ static void find_segments(RwHl7Index *index) {
 }
 
 /* With ISO 2022 the first repeat of MSH-18 is ASCII or empty, and a later one names the set that matters. */
-static char *read_declared_charset(const RwHl7Index *index) {
-  RwSpan rest = rw_hl7_raw_field(index, "MSH", RW_HL7_CHARSET_FIELD);
+char *rw_hl7_resolve_label(const RwHl7Delimiters *delimiters, RwSpan label) {
   RwSpan name = {"", 0};
   RwSpan repeat;
   while ((name.size == 0 || rw_span_is(name, "ASCII") || rw_span_is(name, "ISO IR6")) &&
-         rw_hl7_next_part(&rest, index->delimiters.separator[RW_HL7_REPEAT], &repeat))
+         rw_hl7_next_part(&label, delimiters->separator[RW_HL7_REPEAT], &repeat))
     if (repeat.size > 0 && !rw_span_is(repeat, "\"\""))
       name = repeat;
   g_autofree char *text = g_strstrip(g_utf8_make_valid(name.data, (gssize)MIN(name.size, 64)));
@@ -101,7 +100,8 @@ static char *read_declared_charset(const RwHl7Index *index) {
 
 static void choose_charset(RwHl7Index *index, RwEncoding encoding) {
   const char *setting = encoding.charset ? encoding.charset : "UTF-8";
-  char *declared = encoding.forced ? NULL : read_declared_charset(index);
+  const RwSpan label = rw_hl7_raw_field(index, "MSH", RW_HL7_CHARSET_FIELD);
+  char *declared = encoding.forced ? NULL : rw_hl7_resolve_label(&index->delimiters, label);
   index->declared = declared ? declared : g_strdup(setting);
   index->charset = g_strdup(index->marked ? "UTF-8" : index->declared);
 }
@@ -142,6 +142,7 @@ RwIndex *rw_hl7_index(GBytes *bytes, RwEncoding encoding, GError **error) {
     return NULL;
 
   RwHl7Index *index = g_memdup2(&found, sizeof found);
+  index->original = g_bytes_ref(bytes);
   index->bytes = g_bytes_ref(bytes);
   index->segments = g_array_sized_new(FALSE, FALSE, sizeof(RwSpan), 16);
   find_segments(index);
@@ -156,6 +157,7 @@ RwIndex *rw_hl7_index(GBytes *bytes, RwEncoding encoding, GError **error) {
 void rw_hl7_free_index(RwIndex *index) {
   RwHl7Index *hl7 = (RwHl7Index *)index;
   g_array_unref(hl7->segments);
+  g_bytes_unref(hl7->original);
   g_bytes_unref(hl7->bytes);
   g_free(hl7->charset);
   g_free(hl7->declared);

@@ -31,8 +31,9 @@ typedef struct {
 } RwHl7Delimiters;
 
 typedef struct {
-  GBytes *bytes; /* the message's own, or their UTF-8 form if `converted` */
-  RwSpan body;   /* of `bytes`, without a byte-order mark */
+  GBytes *original; /* the message's own bytes */
+  GBytes *bytes;    /* the same, or their UTF-8 form if `converted` */
+  RwSpan body;      /* of `bytes`, without a byte-order mark */
   gboolean marked;
   gboolean converted; /* in its own character set a delimiter's byte can be half of a character */
   char *charset;      /* that the message's own bytes are in */
@@ -67,6 +68,8 @@ static inline const char *rw_hl7_body_charset(const RwHl7Index *index) {
 gboolean rw_hl7_read_delimiters(RwSpan header, RwHl7Delimiters *delimiters);
 gboolean rw_hl7_starts_segment(RwSpan line, char field_separator);
 const char *rw_hl7_find_line_end(RwSpan span);
+/* The iconv name for what MSH-18 holds, newly allocated; NULL if it names nothing. */
+char *rw_hl7_resolve_label(const RwHl7Delimiters *delimiters, RwSpan label);
 RwIndex *rw_hl7_index(GBytes *bytes, RwEncoding encoding, GError **error);
 void rw_hl7_free_index(RwIndex *index);
 

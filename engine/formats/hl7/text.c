@@ -93,9 +93,9 @@ GBytes *rw_hl7_write(const RwIndex *base, const char *charset, GError **error) {
   const RwHl7Index *index = rw_hl7_cast(base);
   if (charset)
     return rw_hl7_recode(index, charset, rw_charset_hl7_name(charset), "\r", error);
-  if (index->marked || index->converted || !g_str_equal(index->terminator, "\r"))
+  if (index->marked || !g_str_equal(index->terminator, "\r"))
     return rw_hl7_recode(index, index->declared, NULL, "\r", error);
-  return g_bytes_ref(index->bytes);
+  return g_bytes_ref(index->original);
 }
 
 char *rw_hl7_to_text(const RwIndex *base, GError **error) {
