@@ -101,7 +101,7 @@ static void plan_removal(Splice *splice, RwSpan segment, RwSpan span) {
 }
 
 static gboolean holds_value(const Splice *splice, const RwHl7Place *place) {
-  if (splice->edit->kind != RW_EDIT_SET)
+  if (splice->edit->kind != RW_EDIT_SET || place->absent)
     return FALSE;
   g_autofree char *current = rw_hl7_read_place(splice->index, place, splice->path->depth);
   return g_strcmp0(current, splice->edit->value) == 0;

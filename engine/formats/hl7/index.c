@@ -33,6 +33,11 @@ gboolean rw_hl7_starts_segment(RwSpan line, char field_separator) {
          (g_ascii_isupper(line.data[2]) || g_ascii_isdigit(line.data[2]));
 }
 
+gboolean rw_hl7_is_segment(RwSpan line, char field_separator) {
+  return line.size >= 3 && g_ascii_isalpha(line.data[0]) && g_ascii_isalnum(line.data[1]) &&
+         g_ascii_isalnum(line.data[2]) && (line.size == 3 || line.data[3] == field_separator);
+}
+
 /* Looks a stretch at a time, so that a file with only one of the two is not searched to its end each line. */
 const char *rw_hl7_find_line_end(RwSpan span) {
   while (span.size > 0) {
@@ -64,7 +69,8 @@ static const char *find_segment_end(const RwHl7Index *index, RwSpan rest) {
     if (end == rw_span_end(rest) || *end == '\r' || index->terminator[0] == '\n')
       return end;
     rest = skip_blank(rw_span_between(end, rw_span_end(rest)));
-    if (rw_hl7_starts_segment(rest, index->delimiters.separator[RW_HL7_FIELD]))
+    if (memchr(end, '\r', (gsize)(rest.data - end)) ||
+        rw_hl7_starts_segment(rest, index->delimiters.separator[RW_HL7_FIELD]))
       return end;
   }
 }

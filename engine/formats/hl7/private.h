@@ -66,7 +66,10 @@ static inline const char *rw_hl7_body_charset(const RwHl7Index *index) {
 
 /* index.c */
 gboolean rw_hl7_read_delimiters(RwSpan header, RwHl7Delimiters *delimiters);
+/* The strict test, for telling a segment from text: a name in capitals, and a field. */
 gboolean rw_hl7_starts_segment(RwSpan line, char field_separator);
+/* Whether a path can reach the whole line @line: its name may be in either case, and may stand alone. */
+gboolean rw_hl7_is_segment(RwSpan line, char field_separator);
 const char *rw_hl7_find_line_end(RwSpan span);
 /* The iconv name for what MSH-18 holds, newly allocated; NULL if it names nothing. */
 char *rw_hl7_resolve_label(const RwHl7Delimiters *delimiters, RwSpan label);

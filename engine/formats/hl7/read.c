@@ -114,14 +114,14 @@ void rw_hl7_walk(const RwIndex *base, GPtrArray *paths) {
 
   for (guint i = 0; i < index->segments->len; i++) {
     RwSpan rest = rw_hl7_segment(index, i);
-    if (!rw_hl7_starts_segment(rest, separator))
+    if (!rw_hl7_is_segment(rest, separator))
       continue;
-    char *id = g_strndup(rest.data, 3);
+    char *id = g_ascii_strup(rest.data, 3);
     const guint occurrence = GPOINTER_TO_UINT(g_hash_table_lookup(seen, id)) + 1;
     g_hash_table_replace(seen, id, GUINT_TO_POINTER(occurrence));
 
     const gboolean is_header = g_str_equal(id, "MSH");
-    rest = rw_span_skip(rest, 4);
+    rest = rw_span_skip(rest, MIN(rest.size, 4));
     guint field = is_header ? 2 : 1;
     for (RwSpan part; rw_hl7_next_part(&rest, separator, &part); field++) {
       g_string_assign(path, id);
