@@ -17,6 +17,17 @@ RwExit rw_command_fail(const char *format, ...) {
   return RW_EXIT_TROUBLE;
 }
 
+/* GLib leaves “--” in place when an operand after it starts with a dash. */
+static void drop_separator(GStrv arguments) {
+  for (char **at = arguments; *at; at++) {
+    if (g_str_equal(*at, "--")) {
+      g_free(*at);
+      memmove(at, at + 1, (g_strv_length(at + 1) + 1) * sizeof *at);
+      return;
+    }
+  }
+}
+
 gboolean rw_command_parse(const RwCommand *command, GStrv *arguments, const GOptionEntry *options,
                           guint fewest, guint most) {
   g_autofree char *name = g_strconcat(PROGRAM " ", command->name, NULL);
@@ -29,6 +40,7 @@ gboolean rw_command_parse(const RwCommand *command, GStrv *arguments, const GOpt
     rw_command_fail(_("%s. Try “%s --help”"), error->message, name);
     return FALSE;
   }
+  drop_separator(*arguments);
   const guint count = g_strv_length(*arguments) - 1;
   if (count < fewest || count > most)
     rw_command_fail(_("Usage: %s [OPTION…] %s"), name, _(command->arguments));

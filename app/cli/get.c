@@ -33,7 +33,7 @@ static void report(const char *name, guint line, const char *severity, const cha
 static RwExit print_messages(const Query *query, RwReader *reader, const RwPath *path, const char *name) {
   RwExit status = RW_EXIT_OK;
   g_autoptr(GError) error = NULL;
-  guint messages = 0;
+  gboolean has_messages = FALSE;
   RwRead read = {.line = 1};
   while (rw_reader_next(reader, &read, &error) && read.kind != RW_READ_END) {
     if (read.warning)
@@ -42,7 +42,7 @@ static RwExit print_messages(const Query *query, RwReader *reader, const RwPath 
       report(name, read.line, "warning", _("This text belongs to no message, and was passed over"));
     if (read.kind != RW_READ_MESSAGE)
       continue;
-    messages++;
+    has_messages = TRUE;
     g_autoptr(GError) flaw = NULL;
     g_autoptr(GPtrArray) values = rw_message_get_values(read.message, path, &flaw);
     if (values)
@@ -51,9 +51,11 @@ static RwExit print_messages(const Query *query, RwReader *reader, const RwPath 
       report(name, read.line, "error", flaw->message);
     status = values ? status : RW_EXIT_FINDINGS;
   }
-  if (error || messages == 0)
-    report(name, error ? read.line : 1, "error", error ? error->message : _("The file holds no message"));
-  return error || messages == 0 ? RW_EXIT_FINDINGS : status;
+  /* A batch may be empty: that is how a sender says that there is nothing today. */
+  if (!error && (has_messages || rw_reader_has_envelope(reader)))
+    return status;
+  report(name, error ? read.line : 1, "error", error ? error->message : _("The file holds no message"));
+  return RW_EXIT_FINDINGS;
 }
 
 static RwExit print_file(const Query *query, const char *argument) {

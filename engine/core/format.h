@@ -50,6 +50,8 @@ typedef struct {
 /* What a splitter remembers between pieces. It starts as zeroes. */
 typedef struct {
   gboolean in_envelope;
+  gboolean had_envelope;
+  guint flaws_reported; /* a format's own flags, for what is said once in a file */
   guint messages;
   guint batches;
 } RwSplitState;

@@ -12,7 +12,7 @@ struct RwReader {
   GInputStream *stream;
   const RwFormat *format;
   RwEncoding encoding;
-  gboolean marked; /* the file has a byte-order mark, so each message keeps one to say that it is UTF-8 */
+  gboolean marked; /* after a byte-order mark, each message keeps one to say that it is UTF-8 */
   GString *buffer;
   gsize consumed;
   gboolean at_end;
@@ -27,23 +27,38 @@ static RwSpan unread(const RwReader *reader) {
   return (RwSpan){reader->buffer->str + reader->consumed, reader->buffer->len - reader->consumed};
 }
 
+static gboolean fail_too_large(const RwReader *reader, GError **error) {
+  return rw_fail(error, RW_ERROR_INVALID, _("The message at line %u is larger than the limit of %zu MB"),
+                 reader->line, RW_MAX_MESSAGE_SIZE / RW_MEBIBYTE);
+}
+
+/* Takes @failure. What the converter refuses is a flaw of the file, which no second try will mend. */
+static gboolean fail_reading(GError *failure, GError **error) {
+  if (!g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_INVALID_DATA) &&
+      !g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT)) {
+    g_propagate_error(error, failure);
+    return FALSE;
+  }
+  g_error_free(failure);
+  return rw_fail(error, RW_ERROR_INVALID, _("The file starts as UTF-16, but is damaged or cut short"));
+}
+
 /* At least doubles what is held, so that a long message is scanned only a few times. */
 static gboolean read_more(RwReader *reader, GError **error) {
   g_string_erase(reader->buffer, 0, (gssize)reader->consumed);
   reader->consumed = 0;
   const gsize held = reader->buffer->len;
-  if (held > RW_MAX_MESSAGE_SIZE)
-    return rw_fail(error, RW_ERROR_INVALID, _("The message at line %u is larger than the limit of %zu MB"),
-                   reader->line, RW_MAX_MESSAGE_SIZE / RW_MEBIBYTE);
+  if (held >= RW_MAX_MESSAGE_SIZE + READ_SIZE)
+    return fail_too_large(reader, error);
 
   const gsize wanted = MIN(MAX(READ_SIZE, held), RW_MAX_MESSAGE_SIZE + READ_SIZE - held);
   gsize got = 0;
   g_string_set_size(reader->buffer, held + wanted);
-  const gboolean ok =
-      g_input_stream_read_all(reader->stream, reader->buffer->str + held, wanted, &got, NULL, error);
+  GError *failure = NULL;
+  g_input_stream_read_all(reader->stream, reader->buffer->str + held, wanted, &got, NULL, &failure);
   g_string_truncate(reader->buffer, held + got);
   reader->at_end = got < wanted;
-  return ok;
+  return !failure || fail_reading(failure, error);
 }
 
 /* A UTF-16 byte-order mark puts a converter in front of the stream. */
@@ -74,7 +89,6 @@ RwReader *rw_reader_open(GFile *file, const RwFormat *format, RwEncoding encodin
   if (!reader->stream || !read_more(reader, error))
     return NULL;
 
-  reader->marked = rw_span_has_prefix(unread(reader), RW_UTF8_BOM);
   g_autofree char *name = g_file_get_basename(file);
   reader->format = format ? format : rw_format_detect(unread(reader), name);
   if (!reader->format) {
@@ -95,6 +109,10 @@ void rw_reader_free(RwReader *reader) {
 
 const RwFormat *rw_reader_get_format(const RwReader *reader) {
   return reader->format;
+}
+
+gboolean rw_reader_has_envelope(const RwReader *reader) {
+  return reader->split.had_envelope;
 }
 
 static guint count_byte(RwSpan span, char byte, char unless_after) {
@@ -135,9 +153,13 @@ gboolean rw_reader_next(RwReader *reader, RwRead *read, GError **error) {
       continue;
     }
 
+    reader->warning = piece.warning;
+    if (piece.size > RW_MAX_MESSAGE_SIZE)
+      return fail_too_large(reader, error);
     const guint line = reader->line;
     const RwSpan span = consume(reader, piece.size);
-    reader->warning = piece.warning;
+    if (piece.kind == RW_PIECE_FILLER && memmem(span.data, span.size, RW_UTF8_BOM, strlen(RW_UTF8_BOM)))
+      reader->marked = TRUE;
     RwReadKind kind = RW_READ_WARNING;
     if (piece.kind != RW_PIECE_FILLER) {
       kind = piece.kind == RW_PIECE_MESSAGE ? RW_READ_MESSAGE : RW_READ_STRAY;

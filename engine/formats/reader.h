@@ -29,5 +29,7 @@ void rw_reader_free(RwReader *reader);
 
 const RwFormat *rw_reader_get_format(const RwReader *reader);
 gboolean rw_reader_next(RwReader *reader, RwRead *read, GError **error);
+/* Whether what has been read so far had a batch's header or trailer. */
+gboolean rw_reader_has_envelope(const RwReader *reader);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RwReader, rw_reader_free)

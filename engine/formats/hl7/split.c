@@ -79,6 +79,7 @@ static char *follow_envelope(RwSplitState *state, RwSpan line) {
   else if (is_opening(line))
     state->batches++;
   state->in_envelope = !rw_span_has_prefix(line, "FTS");
+  state->had_envelope = TRUE;
   state->messages = 0;
   return warning;
 }
@@ -97,33 +98,93 @@ static const char *end_of_last_line(RwSpan line, RwSpan data, gboolean returns_o
   return end + (rw_span_has_prefix(after, "\r\n") ? 2 : MIN(after.size, 1));
 }
 
+/* What makes it likely that a message is not read as its author meant. */
+typedef enum {
+  FLAW_HIDDEN_SEGMENT = 1 << 0,
+  FLAW_RUN_TOGETHER = 1 << 1,
+  FLAW_LOOSE_LINE = 1 << 2,
+  FLAW_PADDED = 1 << 3,
+} Flaw;
+
+/* A padded file is padded throughout, so that is said only once. */
+static char *describe_flaws(RwSplitState *state, guint flaws) {
+  if (flaws & FLAW_HIDDEN_SEGMENT)
+    return g_strdup(
+        _("MSH ends with CR, so LF is read as part of a value, yet what follows an LF looks like a "
+          "segment. Save the file with one kind of line end"));
+  if (flaws & FLAW_RUN_TOGETHER)
+    return g_strdup(
+        _("Another MSH starts in the middle of a line, and is read as part of this message. Put a "
+          "line break before it"));
+  if (flaws & FLAW_LOOSE_LINE)
+    return g_strdup(_("A line of this message is not a segment, so no path reaches it. If a long line was "
+                      "wrapped, join it again"));
+  if (!(flaws & FLAW_PADDED & ~state->flaws_reported))
+    return NULL;
+  state->flaws_reported |= FLAW_PADDED;
+  return g_strdup(_("MSH ends with blanks. Blanks at the end of a line are read as part of its last field"));
+}
+
+static guint find_header_flaws(RwSpan message, RwSpan header) {
+  const gsize signature = strlen("MSH|^~\\&");
+  const gboolean run_together =
+      header.size >= signature && memmem(message.data + 1, message.size - 1, header.data, signature);
+  return (run_together ? FLAW_RUN_TOGETHER : 0U) |
+         (g_ascii_isspace(rw_span_end(header)[-1]) ? FLAW_PADDED : 0U);
+}
+
+/* One piece's lines, as they are gone through. */
+typedef struct {
+  gboolean returns_only; /* the header ends with CR alone */
+  gboolean allows_text;  /* it ends with CR or CR LF, so an LF alone may be part of a value */
+  RwSpan line;
+  RwSpan rest; /* from the start of the next line */
+} Lines;
+
+static gboolean ends_with_line_feed(const Lines *lines) {
+  return *rw_span_end(lines->line) == '\n';
+}
+
+/* Nothing after an MLLP end block belongs to the message before it. */
+static gboolean is_last_line(const Lines *lines, const RwSplitState *state) {
+  const RwSpan gap = rw_span_between(rw_span_end(lines->line) - 1, lines->rest.data);
+  if (lines->rest.size == 0 || is_message_start(lines->rest) || is_opening(lines->rest) ||
+      memchr(gap.data, END_BLOCK, gap.size))
+    return TRUE;
+  return is_trailer(lines->rest) &&
+         (state->in_envelope || !lines->returns_only || !ends_with_line_feed(lines));
+}
+
+static guint advance(Lines *lines, char separator) {
+  const gboolean in_text = lines->allows_text && ends_with_line_feed(lines);
+  lines->line = rw_span_between(lines->rest.data, rw_hl7_find_line_end(lines->rest));
+  lines->rest = skip_filler(rw_span_skip(lines->rest, lines->line.size));
+  if (!in_text)
+    return rw_hl7_is_segment(lines->line, separator) ? 0 : FLAW_LOOSE_LINE;
+  return lines->returns_only && rw_hl7_starts_segment(lines->line, separator) ? FLAW_HIDDEN_SEGMENT : 0;
+}
+
 static gboolean split_lines(RwSplitState *state, RwSpan data, gboolean at_end, RwPiece *piece) {
   const gboolean is_message = is_message_start(data);
-  const RwSpan after_header = rw_span_between(rw_hl7_find_line_end(data), rw_span_end(data));
-  const gboolean returns_only =
-      rw_span_has_prefix(after_header, "\r") && !rw_span_has_prefix(after_header, "\r\n");
-  gboolean hidden_segment = FALSE;
-  RwSpan line;
-
-  for (RwSpan rest = data;;) {
-    line = rw_span_between(rest.data, rw_hl7_find_line_end(rest));
-    rest = skip_filler(rw_span_skip(rest, line.size));
-    if (rest.size < LOOKAHEAD && !at_end)
+  const RwSpan header = rw_span_between(data.data, rw_hl7_find_line_end(data));
+  const RwSpan after = rw_span_skip(data, header.size);
+  const gboolean allows_text = rw_span_has_prefix(after, "\r");
+  Lines lines = {allows_text && !rw_span_has_prefix(after, "\r\n"), allows_text, header, skip_filler(after)};
+  guint flaws = 0;
+  for (;;) {
+    if (lines.rest.size < LOOKAHEAD && !at_end)
       return FALSE;
-    if (rest.size == 0 || is_message_start(rest) || is_opening(rest))
+    if (is_last_line(&lines, state))
       break;
-    const gboolean in_text = returns_only && *rw_span_end(line) == '\n';
-    if (is_trailer(rest) && (state->in_envelope || !in_text))
-      break;
-    hidden_segment |= is_message && in_text && rw_hl7_starts_segment(rest, data.data[3]);
+    flaws |= advance(&lines, (char)(is_message ? data.data[3] : '|'));
   }
 
   piece->kind = is_message ? RW_PIECE_MESSAGE : RW_PIECE_STRAY;
-  piece->size = (gsize)(end_of_last_line(line, data, returns_only) - data.data);
-  if (hidden_segment)
-    piece->warning = g_strdup(_("MSH ends with CR, so LF is read as part of a value, yet what follows an LF "
-                                "looks like a segment. Save the file with one kind of line end"));
-  if (is_message && state->messages++ == 0 && state->batches == 0)
+  piece->size = (gsize)(end_of_last_line(lines.line, data, lines.returns_only) - data.data);
+  if (!is_message)
+    return TRUE;
+  piece->warning = describe_flaws(state, flaws | find_header_flaws((RwSpan){data.data, piece->size}, header));
+  if (state->messages++ == 0 && state->batches == 0)
     state->batches = 1;
   return TRUE;
 }
