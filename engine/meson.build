@@ -86,7 +86,8 @@ endforeach
 configure_file(output: 'components.h', configuration: {'RW_COMPONENTS(X)': ' '.join(component_list)})
 
 javascriptcore = dependency('javascriptcoregtk-4.1', include_type: 'system')
-foreach function : ['JSContextGroupSetExecutionTimeLimit', 'JSLock', 'JSUnlock']
+foreach function : ['JSContextGroupSetExecutionTimeLimit', 'JSGlobalContextSetUnhandledRejectionCallback',
+                    'JSLock', 'JSUnlock']
   assert(cc.has_function(function, dependencies: javascriptcore),
          'JavaScriptCore does not export @0@, without which a script cannot be stopped'.format(function))
 endforeach

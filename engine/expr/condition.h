@@ -5,7 +5,7 @@
 /* The condition on a connector; docs/conditions.md has the language. Immutable once compiled. */
 typedef struct RwCondition RwCondition;
 
-/* The text of an error starts with the column of the mistake, counted in characters from 1. */
+/* @text is UTF-8. An error starts with the column of the mistake, counted in characters from 1. */
 RwCondition *rw_condition_compile(const char *text, const RwScope *scope, GError **error);
 void rw_condition_free(RwCondition *condition);
 

@@ -5,20 +5,28 @@
 #include <glib/gi18n.h>
 
 gboolean rw_name_is_valid(const char *name) {
+  if (!g_utf8_validate(name, -1, NULL))
+    return FALSE;
   for (const char *at = name; *at; at = g_utf8_next_char(at))
     if (!g_unichar_isalnum(g_utf8_get_char(at)) && !strchr("_-.", *at))
       return FALSE;
   return *name != '\0';
 }
 
+const char *rw_scope_get_variable(const RwScope *scope, const char *name, GError **error) {
+  const char *value = g_hash_table_lookup(scope->variables, name);
+  if (!value)
+    rw_fail(error, RW_ERROR_INVALID, _("The variable “%s” has no value. Define it in project.xml"), name);
+  return value;
+}
+
 static gboolean parse_variable(RwOperand *operand, const char *text, const RwScope *scope, GError **error) {
   if (!g_str_has_suffix(text, ")"))
     return rw_fail(error, RW_ERROR_INVALID, _("“$(” needs a closing “)”"));
   g_autofree char *name = g_strndup(text + 2, strlen(text) - 3);
-  const char *value = g_hash_table_lookup(scope->variables, name);
+  const char *value = rw_scope_get_variable(scope, name, error);
   if (!value)
-    return rw_fail(error, RW_ERROR_INVALID, _("The variable “%s” has no value. Define it in project.xml"),
-                   name);
+    return FALSE;
   *operand = (RwOperand){RW_OPERAND_VARIABLE, g_strdup(value), NULL};
   return TRUE;
 }

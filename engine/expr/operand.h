@@ -8,6 +8,9 @@ typedef struct {
   GHashTable *variables; /* name → value */
 } RwScope;
 
+/* Borrowed from @scope. */
+const char *rw_scope_get_variable(const RwScope *scope, const char *name, GError **error);
+
 typedef enum {
   RW_OPERAND_TEXT,     /* quoted */
   RW_OPERAND_NUMBER,   /* a bare number */

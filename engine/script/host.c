@@ -136,10 +136,7 @@ static JSValueRef append(const Request *request) {
 }
 
 static JSValueRef get_variable(const Request *request) {
-  const char *value = g_hash_table_lookup(request->call->scope->variables, request->first);
-  if (!value)
-    rw_fail(request->error, RW_ERROR_INVALID, _("The variable “%s” has no value. Define it in project.xml"),
-            request->first);
+  const char *value = rw_scope_get_variable(request->call->scope, request->first, request->error);
   return value ? take_text(request, g_utf8_make_valid(value, -1)) : NULL;
 }
 
@@ -161,13 +158,12 @@ static JSValueRef encode_base64(const Request *request) {
   return take_text(request, g_base64_encode((const guchar *)request->first, strlen(request->first)));
 }
 
+/* GLib's decoder passes over what it does not understand, so the result is encoded again and compared. */
 static JSValueRef decode_base64(const Request *request) {
   gsize size = 0;
   g_autofree char *bytes = (char *)g_base64_decode(request->first, &size);
-  if (g_regex_match_simple(
-          "^\\s*+(?:(?:[A-Za-z0-9+/]\\s*+){4})*+(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?\\s*$",
-          request->first, 0, 0) &&
-      g_utf8_validate_len(bytes, size, NULL))
+  g_autofree char *again = g_base64_encode((const guchar *)bytes, size);
+  if (g_str_equal(again, request->first) && g_utf8_validate_len(bytes, size, NULL))
     return take_text(request, g_strndup(bytes, size));
   rw_fail(request->error, RW_ERROR_INVALID, _("The value is not the Base64 form of UTF-8 text"));
   return NULL;
@@ -186,6 +182,14 @@ static JSValueRef refuse_missing(const Request *request) {
 
 static JSValueRef refuse_date(const Request *request) {
   rw_fail(request->error, RW_ERROR_INVALID, _("“%s” is not a valid date"), request->first);
+  return NULL;
+}
+
+static JSValueRef refuse_pattern(const Request *request) {
+  rw_fail(
+      request->error, RW_ERROR_INVALID,
+      _("A date pattern has no “%s”. Use yyyy, MM, dd, HH, mm, ss, SSS and Z, and put other letters in quotes"),
+      request->first);
   return NULL;
 }
 
@@ -224,6 +228,7 @@ static const Binding bindings[] = {
     {"fail", fail, FALSE},
     {"refuseMissing", refuse_missing, FALSE},
     {"refuseDate", refuse_date, FALSE},
+    {"refusePattern", refuse_pattern, FALSE},
     {"refuseAsync", refuse_async, FALSE},
 };
 
@@ -239,10 +244,13 @@ static gboolean read_string(JSContextRef context, size_t count, const JSValueRef
 static JSValueRef serve(JSContextRef context, const Binding *binding, size_t count,
                         const JSValueRef *arguments, GError **error) {
   RwCall *call = rw_vm_get_call();
+  if (call->returned) {
+    call->used_after_return = TRUE;
+    return NULL;
+  }
   const double handle = count > 0 ? JSValueToNumber(context, arguments[0], NULL) : 0;
   g_autofree char *first = NULL;
   g_autofree char *second = NULL;
-  call->used_after_return |= call->returned;
   if (!(handle >= 0 && handle < call->messages->len))
     rw_fail(error, RW_ERROR_INVALID, _("This is not a message"));
   else if (binding->changes && handle < 1)

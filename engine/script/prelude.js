@@ -59,6 +59,11 @@
   Object.assign(RuntimeDate, { prototype: SystemDate.prototype, now: () => host.now(), parse: Date.parse, UTC: Date.UTC });
   Object.defineProperty(RuntimeDate, 'name', { value: 'Date' });
   SystemDate.prototype.constructor = RuntimeDate;
+  const dateFormat = Intl.DateTimeFormat.prototype;
+  const { formatToParts } = dateFormat;
+  const getFormat = Object.getOwnPropertyDescriptor(dateFormat, 'format').get;
+  dateFormat.formatToParts = function (date = host.now()) { return formatToParts.call(this, date); };
+  Object.defineProperty(dateFormat, 'format', { get() { return (date = host.now()) => getFormat.call(this)(date); } });
   Math.random = () => ((host.random() >>> 5) * 2 ** 26 + (host.random() >>> 6)) / 2 ** 53;
 
   const pad = (number, width) => String(number).padStart(width, '0');
@@ -78,11 +83,13 @@
       SSS: pad(date.getMilliseconds(), 3),
       Z: (date.getTimezoneOffset() > 0 ? '-' : '+') + pad(Math.floor(offset / 60), 2) + pad(offset % 60, 2),
     };
-    return pattern.replace(/'([^']*)'|yyyy|MM|dd|HH|mm|ss|SSS|Z/g, (token, quoted) => quoted ?? parts[token]);
+    return text(pattern).replace(/'([^']*)'|([A-SU-Za-z])\2*/g,
+      (token, quoted) => quoted ?? parts[token] ?? host.refusePattern(0, token));
   }
 
   function parseDate(value) {
-    const found = /^(\d{4})(\d\d)?(\d\d)?(\d\d)?(\d\d)?(\d\d)?(?:\.(\d{1,4}))?(?:([+-]\d\d)(\d\d))?$/.exec(text(value));
+    const found = /^(\d{4})(\d\d)?(\d\d)?(\d\d)?(\d\d)?(\d\d)?(?:(?<=\d{14})\.(\d{1,4}))?(?:([+-]\d\d)(\d\d))?$/
+      .exec(text(value));
     const [, year, month = '01', day = '01', hour = '00', minute = '00', second = '00', fraction = '', zone, zoneMinutes] =
       found ?? [];
     const local = `${year}-${month}-${day}T${hour}:${minute}:${second}.${fraction.padEnd(3, '0').slice(0, 3)}`;
@@ -90,6 +97,8 @@
     if (Number.isNaN(date.getTime()) || new SystemDate(`${local}Z`).getUTCDate() !== Number(day)) host.refuseDate(0, value);
     return date;
   }
+
+  const padBase64 = (digits) => digits.padEnd(Math.ceil(digits.length / 4) * 4, '=');
 
   const show = (value) => (typeof value === 'object' && !(value instanceof Error) ? JSON.stringify(value) : String(value));
   const clean = (line) => line.toWellFormed().replaceAll('\0', '\\0');
@@ -102,7 +111,7 @@
     console: { log: write, ...levels },
     getVariable: (name) => host.getVariable(0, text(name)),
     encodeBase64: (value) => host.encodeBase64(0, text(value)),
-    decodeBase64: (value) => host.decodeBase64(0, text(value)),
+    decodeBase64: (value) => host.decodeBase64(0, padBase64(text(value).replace(/\s+/g, ''))),
     generateUuid,
     formatDate,
     parseDate,
@@ -134,7 +143,8 @@
       });
     }
   }
-  for (const type of [Object, Function, Error, TypeError, RangeError, SyntaxError, ReferenceError])
+  for (const type of [Object, Function, Error, TypeError, RangeError, SyntaxError, ReferenceError, URIError, EvalError,
+    AggregateError])
     allowOverriding(type.prototype, ['constructor', 'toString', 'valueOf', 'hasOwnProperty', 'name', 'message']);
 
   const frozen = new Set();

@@ -11,6 +11,8 @@
 typedef bool (*JSShouldTerminateCallback)(JSContextRef context, void *data);
 void JSContextGroupSetExecutionTimeLimit(JSContextGroupRef group, double seconds,
                                          JSShouldTerminateCallback callback, void *data);
+void JSGlobalContextSetUnhandledRejectionCallback(JSGlobalContextRef context, JSObjectRef function,
+                                                  JSValueRef *exception);
 void JSLock(JSContextRef context);
 void JSUnlock(JSContextRef context);
 
@@ -83,8 +85,11 @@ static RwVm *vm_new(void) {
   JSValueRef prelude = JSEvaluateScript(vm->context, text, NULL, NULL, 1, NULL);
   JSStringRelease(text);
   g_assert(prelude);
-  const JSValueRef arguments[] = {rw_host_object_new(vm->context),
-                                  JSValueMakeNumber(vm->context, RW_SCRIPT_HEAD_LINES)};
+  JSObjectRef host = rw_host_object_new(vm->context);
+  /* An async function turns an exception into a rejected promise, which must not pass for success. */
+  JSGlobalContextSetUnhandledRejectionCallback(
+      vm->context, (JSObjectRef)rw_js_get(vm->context, host, "refuseAsync"), NULL);
+  const JSValueRef arguments[] = {host, JSValueMakeNumber(vm->context, RW_SCRIPT_HEAD_LINES)};
   vm->runner = (JSObjectRef)JSObjectCallAsFunction(vm->context, (JSObjectRef)prelude, NULL,
                                                    G_N_ELEMENTS(arguments), arguments, NULL);
   g_assert(vm->runner);
@@ -125,10 +130,25 @@ void rw_vm_release(RwVm *vm) {
     vm_free(vm);
 }
 
+static int count_lines(RwSpan text) {
+  int lines = 1;
+  for (gsize i = 0; i + 1 < text.size; i++)
+    lines += text.data[i] == '\n';
+  return lines;
+}
+
+/* The library would take such a script as empty, or as ending at its first NUL. */
+static gboolean check_text(RwSpan source, GError **error) {
+  const char *flaw = NULL;
+  if (g_utf8_validate_len(source.data, source.size, &flaw))
+    return TRUE;
+  g_set_error_literal(error, RW_SCRIPT_SYNTAX_ERROR, count_lines(rw_span_between(source.data, flaw + 1)),
+                      _("This is not UTF-8 text. Save the script as UTF-8"));
+  return FALSE;
+}
+
 static void report_syntax_error(JSContextRef context, JSValueRef exception, RwSpan source, GError **error) {
-  int last_line = 1;
-  for (gsize i = 0; i + 1 < source.size; i++)
-    last_line += source.data[i] == '\n';
+  const int last_line = count_lines(source);
   const double line = JSValueToNumber(context, rw_js_get(context, (JSObjectRef)exception, "line"), NULL) -
                       RW_SCRIPT_HEAD_LINES;
   g_autofree char *text = rw_js_to_text(context, exception);
@@ -142,6 +162,8 @@ JSObjectRef rw_vm_compile(RwVm *vm, const char *digest, const char *path, GBytes
     return function;
 
   const RwSpan span = rw_span_of_bytes(source);
+  if (!check_text(span, error))
+    return NULL;
   g_autofree char *strict = g_strdup_printf("'use strict';%.*s", (int)span.size, span.data);
   g_autofree char *url = g_utf8_make_valid(path, -1);
   JSStringRef strings[] = {JSStringCreateWithUTF8CString("input"), JSStringCreateWithUTF8CString("output"),
