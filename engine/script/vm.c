@@ -5,6 +5,7 @@
 #include "engine/script/private.h"
 
 #include <glib/gi18n.h>
+#include <jsc/jsc.h>
 #include <sys/resource.h>
 
 /* Exported by the library, and declared only in headers that are not installed. */
@@ -72,7 +73,15 @@ static bool watch(JSContextRef context, void *data) {
   return vm->halt != RW_HALT_NONE;
 }
 
+/* A tail call leaves no frame behind, so an error in `return f()` would be given the wrong line. */
+static gpointer set_options(gpointer data) {
+  jsc_options_set_boolean("useTailCalls", FALSE);
+  return NULL;
+}
+
 static RwVm *vm_new(void) {
+  static GOnce options = G_ONCE_INIT;
+  g_once(&options, set_options, NULL);
   RwVm *vm = g_new0(RwVm, 1);
   vm->functions = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
   vm->group = JSContextGroupCreate();
@@ -147,13 +156,36 @@ static gboolean check_text(RwSpan source, GError **error) {
   return FALSE;
 }
 
-static void report_syntax_error(JSContextRef context, JSValueRef exception, RwSpan source, GError **error) {
-  const int last_line = count_lines(source);
+/* With a @reason, that is said in place of the library's own words. */
+static void report_syntax_error(JSContextRef context, JSValueRef exception, const GString *body,
+                                const char *reason, GError **error) {
+  const int last_line = count_lines((RwSpan){body->str, body->len});
   const double line = JSValueToNumber(context, rw_js_get(context, (JSObjectRef)exception, "line"), NULL) -
                       RW_SCRIPT_HEAD_LINES;
-  g_autofree char *text = rw_js_to_text(context, exception);
+  g_autofree char *text = reason ? g_strdup(reason) : rw_js_to_text(context, exception);
   g_set_error_literal(error, RW_SCRIPT_SYNTAX_ERROR, line >= 1 && line < last_line ? (int)line : last_line,
                       text ? text : "SyntaxError");
+}
+
+static JSObjectRef make_function(JSContextRef context, const char *path, const GString *body,
+                                 const char *reason, GError **error) {
+  g_autofree char *url = g_utf8_make_valid(path, -1);
+  JSStringRef strings[] = {JSStringCreateWithUTF8CString("input"), JSStringCreateWithUTF8CString("output"),
+                           JSStringCreateWithUTF8CString(body->str), JSStringCreateWithUTF8CString(url)};
+  JSValueRef exception = NULL;
+  JSObjectRef function =
+      JSObjectMakeFunction(context, NULL, 2, strings, strings[2], strings[3], 1, &exception);
+  for (gsize i = 0; i < G_N_ELEMENTS(strings); i++)
+    JSStringRelease(strings[i]);
+  if (!function)
+    report_syntax_error(context, exception, body, reason, error);
+  return function;
+}
+
+/* Respelling the word breaks the syntax only where it is a keyword, and not in a name, string or comment. */
+static gboolean check_not_async(JSContextRef context, const char *path, GString *body, GError **error) {
+  return g_string_replace(body, "async", "asynC", 0) == 0 ||
+         make_function(context, path, body, _("Scripts cannot use promises, async or await"), error);
 }
 
 JSObjectRef rw_vm_compile(RwVm *vm, const char *digest, const char *path, GBytes *source, GError **error) {
@@ -164,18 +196,11 @@ JSObjectRef rw_vm_compile(RwVm *vm, const char *digest, const char *path, GBytes
   const RwSpan span = rw_span_of_bytes(source);
   if (!check_text(span, error))
     return NULL;
-  g_autofree char *strict = g_strdup_printf("'use strict';%.*s", (int)span.size, span.data);
-  g_autofree char *url = g_utf8_make_valid(path, -1);
-  JSStringRef strings[] = {JSStringCreateWithUTF8CString("input"), JSStringCreateWithUTF8CString("output"),
-                           JSStringCreateWithUTF8CString(strict), JSStringCreateWithUTF8CString(url)};
-  JSValueRef exception = NULL;
-  function = JSObjectMakeFunction(vm->context, NULL, 2, strings, strings[2], strings[3], 1, &exception);
-  for (gsize i = 0; i < G_N_ELEMENTS(strings); i++)
-    JSStringRelease(strings[i]);
-  if (!function) {
-    report_syntax_error(vm->context, exception, span, error);
+  g_autoptr(GString) body = g_string_new("'use strict';");
+  rw_string_append_span(body, span);
+  function = make_function(vm->context, path, body, NULL, error);
+  if (!function || !check_not_async(vm->context, path, body, error))
     return NULL;
-  }
   JSValueProtect(vm->context, function);
   g_hash_table_insert(vm->functions, g_strdup(digest), function);
   return function;
