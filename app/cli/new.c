@@ -1,4 +1,5 @@
 #include "app/cli/command.h"
+#include "engine/core/error.h"
 
 #include <glib/gi18n.h>
 
@@ -13,8 +14,10 @@ static RwExit run(const RwCommand *command, GStrv *arguments) {
     return RW_EXIT_TROUBLE;
   g_autoptr(GError) error = NULL;
   g_autoptr(RwProject) project = rw_project_create((*arguments)[1], name, &error);
-  if (!project)
+  if (g_error_matches(error, RW_ERROR, RW_ERROR_CONFLICT))
     return rw_command_fail("%s", error->message);
+  if (!project)
+    return rw_command_fail("%s: %s", (*arguments)[1], error->message);
   g_autofree char *folder = g_filename_display_name(rw_project_get_folder(project));
   g_print(_("Created the project “%s” in %s\n"), rw_project_get_name(project), folder);
   return RW_EXIT_OK;

@@ -152,13 +152,21 @@ static gboolean parse_list(Parser *parser, RwCondition *condition) {
   return take(parser, ")") || fail(parser, _("Expected “,” or “)”"));
 }
 
+static GRegex *compile_pattern(const Parser *parser, const char *pattern) {
+  g_autoptr(GError) failure = NULL;
+  GRegex *regex = g_regex_new(pattern, G_REGEX_DOLLAR_ENDONLY, 0, &failure);
+  if (!regex)
+    fail(parser, failure->message);
+  return regex;
+}
+
 static gboolean parse_pattern(Parser *parser, RwCondition *condition) {
   const char *start = parser->at;
   if (!parse_operand(parser, condition))
     return FALSE;
   const RwOperand *pattern = &g_array_index(condition->operands, RwOperand, 1);
   if (pattern->kind == RW_OPERAND_TEXT || pattern->kind == RW_OPERAND_VARIABLE)
-    condition->regex = g_regex_new(pattern->text, G_REGEX_DOLLAR_ENDONLY, 0, parser->error);
+    condition->regex = compile_pattern(parser, pattern->text);
   else
     fail(parser, _("Expected a regular expression in quotes"));
   if (!condition->regex)
