@@ -29,6 +29,21 @@ test_environment = {
 # Each is a program, and a .c file of that name.
 engine_tests = [
   # Messages, expressions, scripts and the command line
+  'cli/get',
+  'cli/new',
+  'core/message',
+  'expr/condition',
+  'expr/template',
+  'filters/filters',
+  'formats/hl7-ack',
+  'formats/hl7-charset',
+  'formats/hl7-corpus',
+  'formats/hl7-edit',
+  'formats/hl7-random',
+  'formats/hl7-read',
+  'formats/reader',
+  'script/api',
+  'script/isolation',
 
   # Projects
 

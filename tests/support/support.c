@@ -131,6 +131,41 @@ const char *rw_test_bytes_to_text(GBytes *bytes) {
   return rw_test_keep(g_strndup(span.data, span.size));
 }
 
+const char *rw_test_text(const RwMessage *message) {
+  return rw_test_bytes_to_text(rw_message_get_bytes(message));
+}
+
+static RwMessage *keep_message(RwMessage *message) {
+  if (message)
+    g_test_queue_destroy((GDestroyNotify)rw_message_unref, message);
+  return message;
+}
+
+RwMessage *rw_test_kept_message(const char *text, RwEncoding encoding) {
+  g_autoptr(GBytes) bytes = g_bytes_new(text, strlen(text));
+  return keep_message(rw_message_new(&rw_hl7_format, bytes, encoding));
+}
+
+RwMessage *rw_test_edit(const RwMessage *message, RwEditKind kind, const char *path, const char *value,
+                        GError **error) {
+  g_autoptr(GError) failure = NULL;
+  g_autoptr(RwPath) parsed = rw_path_parse(&rw_hl7_format, path, &failure);
+  g_assert_no_error(failure);
+  RwMessage *edited = rw_message_with_edit(message, &(RwEdit){kind, parsed, value}, error ? error : &failure);
+  g_assert_no_error(failure);
+  return keep_message(edited);
+}
+
+const RwScope *rw_test_scope(void) {
+  RwScope *scope = g_new(RwScope, 1);
+  *scope = (RwScope){&rw_hl7_format, g_hash_table_new(g_str_hash, g_str_equal)};
+  g_hash_table_insert(scope->variables, (char *)"Site", (char *)"North");
+  g_hash_table_insert(scope->variables, (char *)"Limit", (char *)"10");
+  g_test_queue_free(scope);
+  g_test_queue_destroy((GDestroyNotify)g_hash_table_unref, scope->variables);
+  return scope;
+}
+
 GRand *rw_test_random(void) {
   const char *seed = g_getenv("RW_TEST_SEED");
   GRand *random = g_rand_new_with_seed(seed ? (guint32)g_ascii_strtoull(seed, NULL, 10) : 20240101);

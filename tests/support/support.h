@@ -4,6 +4,7 @@
 
 #include "engine/core/error.h"
 #include "engine/core/message.h"
+#include "engine/expr/operand.h"
 #include "engine/model/disk.h"
 
 #include <gio/gio.h>
@@ -50,6 +51,24 @@ RwMessage *rw_test_message(const char *text);
 /* NULL where absent; the values of a wildcard are joined by semicolons. */
 const char *rw_test_get(const RwMessage *message, const char *path);
 const char *rw_test_bytes_to_text(GBytes *bytes);
+/* The message's bytes. */
+const char *rw_test_text(const RwMessage *message);
+/* As rw_test_message(), but it lasts until the test ends. */
+RwMessage *rw_test_kept_message(const char *text, RwEncoding encoding);
+/* The edited message, which lasts until the test ends. With a NULL @error the edit must succeed. */
+RwMessage *rw_test_edit(const RwMessage *message, RwEditKind kind, const char *path, const char *value,
+                        GError **error);
+/* HL7, with the variables Site = North and Limit = 10. Lasts until the test ends. */
+const RwScope *rw_test_scope(void);
+
+/* Checks that *@error is RW_ERROR_INVALID with @part in its text, and clears it. */
+#define rw_assert_invalid(error, part)                    \
+  G_STMT_START {                                          \
+    g_assert_error(*(error), RW_ERROR, RW_ERROR_INVALID); \
+    rw_assert_contains((*(error))->message, part);        \
+    g_clear_error(error);                                 \
+  }                                                       \
+  G_STMT_END
 
 /* The same sequence on each run, unless RW_TEST_SEED is set. Lasts until the test ends. */
 GRand *rw_test_random(void);
