@@ -47,6 +47,8 @@ struct RwOutput {
    * The first line of an error may be logged, so what the other side said belongs on later lines. */
   gboolean (*send)(RwOutput *output, const RwWaiting *waiting, GCancellable *cancellable, GError **error);
   void (*free)(RwOutput *output);
+  /* Nullable. Lets go of the other side, after the last send. */
+  void (*hang_up)(RwOutput *output);
 };
 
 /* Inputs */
@@ -71,6 +73,8 @@ gboolean rw_feed_is_stopping(const RwFeed *feed);
 /* Takes @message through the route in memory. One that cannot be read goes to the Error Queue, and @error
  * says why. @source, such as a peer's address, goes into the history. */
 gboolean rw_feed_receive(RwFeed *feed, RwMessage *message, const char *source, GError **error);
+/* Puts @message in the Error Queue without routing it. */
+void rw_feed_reject(RwFeed *feed, RwMessage *message, const char *source, const char *cause);
 /* Puts an entry with no content in the Error Queue, for what could not be taken in. */
 void rw_feed_refuse(RwFeed *feed, const char *source, const char *cause);
 

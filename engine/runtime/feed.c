@@ -86,21 +86,29 @@ gboolean rw_feed_is_stopping(const RwFeed *feed) {
   return g_atomic_int_get(&feed->stopping);
 }
 
+static void add_message(RwFeed *feed, RwMessage *message, const char *source, const char *refusal,
+                        GError **error) {
+  g_ptr_array_add(feed->passes,
+                  rw_router_receive(feed->node, feed->services->clock, message, source, refusal, error));
+  feed->size += g_bytes_get_size(rw_message_get_bytes(message));
+}
+
 gboolean rw_feed_receive(RwFeed *feed, RwMessage *message, const char *source, GError **error) {
   GError *flaw = NULL;
-  g_ptr_array_add(feed->passes,
-                  rw_router_receive(feed->node, feed->services->clock, message, source, NULL, &flaw));
-  feed->size += g_bytes_get_size(rw_message_get_bytes(message));
+  add_message(feed, message, source, NULL, &flaw);
   if (flaw)
     g_propagate_error(error, flaw);
   return !flaw;
 }
 
+void rw_feed_reject(RwFeed *feed, RwMessage *message, const char *source, const char *cause) {
+  add_message(feed, message, source, cause, NULL);
+}
+
 void rw_feed_refuse(RwFeed *feed, const char *source, const char *cause) {
   g_autoptr(GBytes) nothing = g_bytes_new(NULL, 0);
   g_autoptr(RwMessage) message = rw_message_new(rw_feed_get_format(feed), nothing, feed->node->encoding);
-  g_ptr_array_add(feed->passes,
-                  rw_router_receive(feed->node, feed->services->clock, message, source, cause, NULL));
+  rw_feed_reject(feed, message, source, cause);
 }
 
 void rw_feed_set_position(RwFeed *feed, const char *position) {

@@ -33,6 +33,7 @@ struct RwOutbox {
   /* The stepping thread's own. */
   RwWaiting *current;
   GError *verdict; /* a failure that ends `current`, and is not yet committed */
+  char *obstacle;  /* why the last attempt failed */
   GTimeSpan delay;
   gint64 retry_at;
   gint64 settle_at; /* 0 while no delivery waits for a commit */
@@ -98,6 +99,8 @@ static void set_blocked(RwOutbox *outbox, const char *reason) {
 static void back_off(RwOutbox *outbox, const GError *error) {
   outbox->delay = CLAMP(outbox->delay * 2, RW_FIRST_RETRY_DELAY, RW_LONGEST_RETRY_DELAY);
   outbox->retry_at = now(outbox) + outbox->delay;
+  g_free(outbox->obstacle);
+  outbox->obstacle = g_strdup(error->message);
   set_blocked(outbox, error->message);
 }
 
@@ -158,7 +161,8 @@ static gboolean settle(RwOutbox *outbox, GError **error) {
 static void honour_skip(RwOutbox *outbox) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&outbox->lock);
   if (outbox->skip && outbox->current && !outbox->verdict) {
-    rw_fail(&outbox->verdict, RW_ERROR_FAULT, _("Skipped by the user while it blocked the queue"));
+    rw_fail(&outbox->verdict, RW_ERROR_TECHNICAL, _("Skipped by the user while it blocked the queue: %s"),
+            outbox->obstacle);
     outbox->retry_at = 0;
   }
   outbox->skip = FALSE;
@@ -262,7 +266,8 @@ void rw_outbox_offer(RwOutbox *outbox, const RwPass *pass, const RwStep *step) {
 
 gboolean rw_outbox_skip(RwOutbox *outbox) {
   g_mutex_lock(&outbox->lock);
-  const gboolean blocked = outbox->skip = outbox->blocked;
+  const gboolean blocked = outbox->blocked && !outbox->halted;
+  outbox->skip |= blocked;
   wake_and_unlock(outbox);
   return blocked;
 }
@@ -273,9 +278,7 @@ void rw_outbox_halt(RwOutbox *outbox) {
   wake_and_unlock(outbox);
 }
 
-void rw_outbox_join(RwOutbox *outbox, gint64 deadline) {
-  if (!outbox->thread)
-    return;
+static void join_thread(RwOutbox *outbox, gint64 deadline) {
   g_mutex_lock(&outbox->lock);
   while (!outbox->finished && g_cond_wait_until(&outbox->changed, &outbox->lock, deadline))
     continue;
@@ -284,10 +287,23 @@ void rw_outbox_join(RwOutbox *outbox, gint64 deadline) {
   g_thread_join(outbox->thread);
 }
 
+void rw_outbox_join(RwOutbox *outbox, gint64 deadline) {
+  if (outbox->thread)
+    join_thread(outbox, deadline);
+  /* A message that was refused or skipped at the last moment is not sent again by the next run. */
+  honour_skip(outbox);
+  if (outbox->verdict)
+    commit_verdict(outbox, NULL);
+  RwOutput *output = outbox->node->output;
+  if (output->hang_up)
+    output->hang_up(output);
+}
+
 void rw_outbox_free(RwOutbox *outbox) {
   g_queue_clear_full(&outbox->head, (GDestroyNotify)rw_waiting_free);
   g_clear_pointer(&outbox->current, rw_waiting_free);
   g_clear_error(&outbox->verdict);
+  g_free(outbox->obstacle);
   g_object_unref(outbox->cancellable);
   g_mutex_clear(&outbox->lock);
   g_cond_clear(&outbox->changed);

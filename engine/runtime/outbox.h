@@ -25,6 +25,6 @@ GTimeSpan rw_outbox_step(RwOutbox *outbox);
 
 /* Asks it to take no further message. */
 void rw_outbox_halt(RwOutbox *outbox);
-/* Waits for a message in flight until @deadline (monotonic), then abandons that attempt. */
+/* Waits for a message in flight until @deadline (monotonic), then abandons that attempt and hangs up. */
 void rw_outbox_join(RwOutbox *outbox, gint64 deadline);
 void rw_outbox_free(RwOutbox *outbox);

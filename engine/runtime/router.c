@@ -200,7 +200,9 @@ RwPass *rw_router_conclude(const RwNode *output, RwClock *clock, const RwWaiting
                            const GError *failure) {
   Journey journey = {rw_pass_new_resumed(rw_clock_now(clock), waiting), clock, 0, FALSE};
   const Stop queue = {output, RW_NO_STEP};
-  if (failure) {
+  if (g_error_matches(failure, RW_ERROR, RW_ERROR_TECHNICAL)) {
+    add_within(&journey, queue, RW_OUTCOME_PARKED, waiting->message, failure->message);
+  } else if (failure) {
     report(&journey, queue, waiting->message, failure);
   } else {
     const RwStep delivery = {

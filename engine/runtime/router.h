@@ -10,6 +10,7 @@
 RwPass *rw_router_receive(const RwNode *input, RwClock *clock, RwMessage *message, const char *source,
                           const char *refusal, GError **error);
 
-/* What follows an output's attempt: with no @failure a delivery, else the error path. */
+/* What follows an output's attempt: with no @failure a delivery, else the error path. A technical
+ * failure ends a message only when the user skips it, and leads straight to the Error Queue. */
 RwPass *rw_router_conclude(const RwNode *output, RwClock *clock, const RwWaiting *waiting, gint64 duration,
                            const GError *failure);

@@ -13,7 +13,7 @@ struct RwRuntime {
   GPtrArray *feeds;
   GPtrArray *outboxes;
   GHashTable *outboxes_by_key;
-  gboolean stopped;
+  gboolean stopped; /* atomic */
 };
 
 static RwOutbox *find_outbox(const RwRuntime *runtime, RwKey key) {
@@ -109,9 +109,8 @@ RwRuntime *rw_runtime_start(RwPlan *plan, RwClock *clock, RwStore *store, GError
 
 /* Outputs finish first, since one may be waiting for an answer from one of our own inputs. */
 void rw_runtime_stop(RwRuntime *runtime) {
-  if (runtime->stopped)
+  if (!g_atomic_int_compare_and_exchange(&runtime->stopped, FALSE, TRUE))
     return;
-  runtime->stopped = TRUE;
   for (guint i = 0; i < runtime->outboxes->len; i++)
     rw_outbox_halt(runtime->outboxes->pdata[i]);
   const gint64 deadline = g_get_monotonic_time() + STOPPING_GRACE;
@@ -137,7 +136,7 @@ void rw_runtime_free(RwRuntime *runtime) {
 
 static RwFeed *open_feed(RwRuntime *runtime, RwAddress input, GError **error) {
   const RwNode *node = rw_plan_find(runtime->plan, input.route, input.component);
-  if (node && node->component->kind == RW_KIND_INPUT && !runtime->stopped)
+  if (node && node->component->kind == RW_KIND_INPUT && !g_atomic_int_get(&runtime->stopped))
     return rw_feed_new(node, &runtime->services);
   rw_fail(error, RW_ERROR_INVALID, _("The engine is not running an input “%s”"), input.component);
   return NULL;

@@ -56,7 +56,7 @@ static void stand_in_free(RwOutput *output) {
 
 static RwOutput *stand_in_new(RwEndpoints *endpoints, const RwRoute *route, const RwComponent *component) {
   StandIn *self = g_new(StandIn, 1);
-  *self = (StandIn){{accept_message, stand_in_free}, (RwStandIns *)endpoints, component->id};
+  *self = (StandIn){{.send = accept_message, .free = stand_in_free}, (RwStandIns *)endpoints, component->id};
   return &self->base;
 }
 

@@ -49,6 +49,15 @@ static char *make_name(const Writer *writer, const RwWaiting *waiting, GError **
   return NULL;
 }
 
+/* A new folder is synced into its parent, or a power cut could take it with the files that were delivered. */
+static gboolean ensure_folder(const char *folder) {
+  if (g_file_test(folder, G_FILE_TEST_IS_DIR))
+    return TRUE;
+  g_autofree char *parent = g_path_get_dirname(folder);
+  return !g_str_equal(parent, folder) && ensure_folder(parent) &&
+         (g_mkdir(folder, 0750) == 0 || errno == EEXIST) && rw_sync_folder(parent);
+}
+
 /* The file has no name while it is written. Where the file system cannot do that, it has a hidden one. */
 static int open_unfinished(const char *folder, char **hidden) {
   const int fd = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, FILE_MODE);
@@ -73,7 +82,7 @@ static gboolean publish(int fd, const char *hidden, const char *folder, const ch
 
 static gboolean write_file(const char *folder, const char *name, GBytes *bytes, GError **error) {
   g_autofree char *hidden = NULL;
-  const int fd = g_mkdir_with_parents(folder, 0750) == 0 ? open_unfinished(folder, &hidden) : -1;
+  const int fd = ensure_folder(folder) ? open_unfinished(folder, &hidden) : -1;
   const gboolean ok = (fd >= 0 && rw_write_synced(fd, bytes) && publish(fd, hidden, folder, name) &&
                        rw_sync_folder(folder)) ||
                       rw_fail_errno(error, RW_ERROR_TECHNICAL, _("Cannot write a file in %s"), folder);
@@ -101,7 +110,7 @@ static void writer_free(RwOutput *output) {
 
 static RwOutput *writer_new(const RwSettings *settings, GError **error) {
   Writer *writer = g_new(Writer, 1);
-  *writer = (Writer){{send_message, writer_free},
+  *writer = (Writer){{.send = send_message, .free = writer_free},
                      rw_settings_get_text(settings, "folder"),
                      rw_settings_get_template(settings, "file-name"),
                      rw_settings_get_text(settings, "charset")};
