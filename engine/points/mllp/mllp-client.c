@@ -30,7 +30,9 @@ typedef struct {
 
   GSocketConnection *connection;
   GCancellable *cancellable; /* whose descriptor is kept open, and not made anew for each wait */
-  RwMessage *last_accepted;  /* on this connection */
+  gboolean answered;         /* this and the next two are about the present connection */
+  RwMessage *last_accepted;
+  RwMessage *last_acceptance; /* the answer to it */
   RwDeframer deframer;
   RwSpan unread;
   char buffer[READ_SIZE];
@@ -42,6 +44,8 @@ static void disconnect(Client *client) {
   g_clear_object(&client->connection);
   g_clear_object(&client->cancellable);
   g_clear_pointer(&client->last_accepted, rw_message_unref);
+  g_clear_pointer(&client->last_acceptance, rw_message_unref);
+  client->answered = FALSE;
   rw_deframer_clear(&client->deframer);
   client->unread.size = 0;
 }
@@ -86,12 +90,12 @@ static gboolean write_frame(const Client *client, GBytes *content, GError **erro
 
 static GBytes *read_frame(Client *client, gint64 deadline, GError **error) {
   for (;;) {
-    GBytes *content = NULL;
+    g_autoptr(GBytes) content = NULL;
     if (client->unread.size > 0 &&
         rw_deframer_next(&client->deframer, &client->unread, &content) == RW_FRAME_TOO_LARGE)
       return g_bytes_new(NULL, 0);
     if (content)
-      return content;
+      return g_steal_pointer(&content);
     const GTimeSpan remaining = deadline - g_get_monotonic_time();
     if (remaining <= 0) {
       g_set_error_literal(error, G_IO_ERROR, G_IO_ERROR_TIMED_OUT, "");
@@ -119,6 +123,15 @@ static gboolean is_second_answer(const Client *client, const RwMessage *reply, c
   return verdict != RW_HL7_FOR_ANOTHER;
 }
 
+/* Whether a second answer to the last message, which only CA announces, would pass for the answer to @next.
+ * That is so where they have the same MSH-10, as the parts of a split message do. */
+static gboolean could_mistake_answer(const Client *client, const RwMessage *next) {
+  if (!client->last_acceptance || rw_hl7_ack_judge(client->last_acceptance, next) != RW_HL7_ACCEPTED)
+    return FALSE;
+  g_autofree char *explanation = rw_hl7_ack_explain(client->last_acceptance);
+  return g_str_has_prefix(explanation, "CA");
+}
+
 static RwMessage *exchange(Client *client, const RwMessage *message, GBytes *content, GError **error) {
   if (!write_frame(client, content, error))
     return NULL;
@@ -135,10 +148,12 @@ static RwMessage *exchange(Client *client, const RwMessage *message, GBytes *con
 }
 
 /* The receiver's own words come after a line break, which keeps them out of the log. */
-static gboolean judge(Client *client, const RwMessage *reply, RwMessage *sent, GError **error) {
+static gboolean judge(Client *client, RwMessage *reply, RwMessage *sent, GError **error) {
+  client->answered = TRUE;
   const RwHl7Verdict verdict = rw_hl7_ack_judge(reply, sent);
   if (verdict == RW_HL7_ACCEPTED) {
     rw_message_replace(&client->last_accepted, rw_message_ref(sent));
+    rw_message_replace(&client->last_acceptance, rw_message_ref(reply));
     return TRUE;
   }
   if (verdict == RW_HL7_ERRED || verdict == RW_HL7_REJECTED) {
@@ -158,7 +173,7 @@ static gboolean judge(Client *client, const RwMessage *reply, RwMessage *sent, G
 
 /* Many receivers close an idle connection, or each one after a message. That is no failure. */
 static gboolean was_closed_while_idle(const Client *client, const GError *failure) {
-  return client->last_accepted && !client->deframer.partial &&
+  return client->answered && !client->deframer.partial &&
          g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_CONNECTION_CLOSED);
 }
 
@@ -190,11 +205,17 @@ static gboolean send_message(RwOutput *output, const RwWaiting *waiting, GCancel
   g_autoptr(GBytes) content = rw_message_write(waiting->message, client->charset, error);
   if (!content)
     return FALSE;
-  const RwSpan body = rw_span_of_bytes(content);
-  if (memmem(body.data, body.size, RW_MLLP_END, strlen(RW_MLLP_END)))
-    return rw_fail(error, RW_ERROR_INVALID,
-                   _("The message holds the bytes that end an MLLP frame, so it would arrive cut short"));
+  if (rw_mllp_holds_framing(rw_span_of_bytes(content)))
+    return rw_fail(
+        error, RW_ERROR_INVALID,
+        _("The message holds bytes that start or end an MLLP frame, so it would arrive cut short"));
+  if (could_mistake_answer(client, waiting->message))
+    disconnect(client);
   return transmit(client, waiting->message, content, cancellable, error);
+}
+
+static void hang_up(RwOutput *output) {
+  disconnect((Client *)output);
 }
 
 static void client_free(RwOutput *output) {
@@ -209,7 +230,7 @@ static RwOutput *client_new(const RwSettings *settings, GError **error) {
   const char *host = rw_settings_get_text(settings, "host");
   const guint16 port = (guint16)rw_settings_get_number(settings, "port");
   Client *client = g_new0(Client, 1);
-  client->base = (RwOutput){send_message, client_free};
+  client->base = (RwOutput){send_message, client_free, hang_up};
   client->address = g_network_address_new(host, port);
   client->name = g_strdup_printf("%s:%u", host, port);
   client->charset = rw_settings_get_text(settings, "charset");

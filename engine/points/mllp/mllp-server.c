@@ -8,6 +8,7 @@
 #include <glib/gi18n.h>
 
 #define READ_SIZE ((gsize)64 * 1024)
+#define ACCEPTS_PER_TURN 64
 #define ACCEPT_PAUSE (100 * G_TIME_SPAN_MILLISECOND)
 
 typedef struct {
@@ -34,7 +35,6 @@ typedef struct {
   char *peer;
   RwDeframer deframer;
   GString *answers;
-  gboolean closing;
 } Connection;
 
 static void clear_source(GSource **source) {
@@ -86,21 +86,43 @@ static void prepare_answer(Connection *connection, const RwMessage *message, con
   g_string_append(connection->answers, RW_MLLP_END);
 }
 
-static void take_message(Connection *connection, GBytes *content) {
-  RwFeed *feed = connection->server->feed;
-  g_autoptr(RwMessage) message =
-      rw_message_new(rw_feed_get_format(feed), content, rw_feed_get_encoding(feed));
+/* None of it is kept, since a message that is cut short must never be sent on. */
+static void refuse_oversized(Connection *connection, const RwMessage *head) {
+  g_autofree char *cause =
+      g_strdup_printf(_("The message is larger than the limit of %zu MB"), RW_MAX_MESSAGE_SIZE / RW_MEBIBYTE);
+  g_autofree char *summary = rw_message_summarise(head);
+  g_autofree char *source = g_strjoin(", ", connection->peer, *summary ? summary : NULL, NULL);
+  rw_feed_refuse(connection->server->feed, source, cause);
+  prepare_answer(connection, head, cause);
+}
+
+/* A sender gave up on a frame and began another. Accepting that would join two patients' messages. */
+static void reject_run_together(Connection *connection, RwMessage *message) {
+  const char *cause = _("Another message starts within this one, whose MLLP frame was not ended");
+  rw_feed_reject(connection->server->feed, message, connection->peer, cause);
+  prepare_answer(connection, message, cause);
+}
+
+static void take_message(Connection *connection, RwMessage *message) {
   g_autoptr(GError) flaw = NULL;
-  rw_feed_receive(feed, message, connection->peer, &flaw);
+  rw_feed_receive(connection->server->feed, message, connection->peer, &flaw);
   prepare_answer(connection, message, flaw ? flaw->message : NULL);
 }
 
-static void refuse_oversized(Connection *connection) {
-  g_autofree char *cause =
-      g_strdup_printf(_("The message is larger than the limit of %zu MB"), RW_MAX_MESSAGE_SIZE / RW_MEBIBYTE);
-  rw_feed_refuse(connection->server->feed, connection->peer, cause);
-  prepare_answer(connection, NULL, cause);
-  connection->closing = TRUE;
+static void take_frame(Connection *connection, RwSpan *data) {
+  g_autoptr(GBytes) content = NULL;
+  const RwFrameResult result = rw_deframer_next(&connection->deframer, data, &content);
+  if (result == RW_FRAME_NEEDS_MORE)
+    return;
+  const RwFeed *feed = connection->server->feed;
+  g_autoptr(RwMessage) message =
+      rw_message_new(rw_feed_get_format(feed), content, rw_feed_get_encoding(feed));
+  if (result == RW_FRAME_TOO_LARGE)
+    refuse_oversized(connection, message);
+  else if (rw_mllp_holds_framing(rw_span_of_bytes(content)))
+    reject_run_together(connection, message);
+  else
+    take_message(connection, message);
 }
 
 static void read_messages(Connection *connection) {
@@ -112,13 +134,8 @@ static void read_messages(Connection *connection) {
       disconnect(connection);
     return;
   }
-  for (RwSpan data = {connection->server->buffer, (gsize)size}; data.size > 0 && !connection->closing;) {
-    g_autoptr(GBytes) content = NULL;
-    if (rw_deframer_next(&connection->deframer, &data, &content) == RW_FRAME_TOO_LARGE)
-      refuse_oversized(connection);
-    else if (content)
-      take_message(connection, content);
-  }
+  for (RwSpan data = {connection->server->buffer, (gsize)size}; data.size > 0;)
+    take_frame(connection, &data);
 }
 
 static gboolean on_ready(GSocket *socket, GIOCondition condition, Connection *connection);
@@ -142,8 +159,7 @@ static void write_answers(Connection *connection) {
   const gssize size =
       g_socket_send(connection->socket, connection->answers->str, connection->answers->len, NULL, &error);
   g_string_erase(connection->answers, 0, MAX(size, 0));
-  if (error ? !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_WOULD_BLOCK)
-            : connection->closing && connection->answers->len == 0)
+  if (error && !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_WOULD_BLOCK))
     disconnect(connection);
   else
     await(connection, connection->answers->len > 0 ? G_IO_OUT : G_IO_IN);
@@ -182,9 +198,10 @@ static void set_turning_away(Server *server, const char *reason) {
   server->turning_away = reason != NULL;
 }
 
-static gboolean on_incoming(GSocket *listener, GIOCondition condition, Server *server) {
+/* FALSE if there was no connection to take. */
+static gboolean accept_one(Server *server) {
   g_autoptr(GError) error = NULL;
-  g_autoptr(GSocket) socket = g_socket_accept(listener, NULL, &error);
+  g_autoptr(GSocket) socket = g_socket_accept(server->listener, NULL, &error);
   if (!socket && !g_error_matches(error, G_IO_ERROR, G_IO_ERROR_WOULD_BLOCK)) {
     /* Most likely no descriptor is free, and the listener stays ready until one is. */
     set_turning_away(server, error->message);
@@ -204,6 +221,13 @@ static gboolean on_incoming(GSocket *listener, GIOCondition condition, Server *s
     g_hash_table_add(server->connections, connection);
     await(connection, G_IO_IN);
   }
+  return socket != NULL;
+}
+
+/* Each turn of the loop polls every connection, so a crowd is taken in several at a time. */
+static gboolean on_incoming(GSocket *listener, GIOCondition condition, Server *server) {
+  for (int i = 0; i < ACCEPTS_PER_TURN && accept_one(server); i++)
+    continue;
   return G_SOURCE_CONTINUE;
 }
 
