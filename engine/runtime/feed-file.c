@@ -16,14 +16,22 @@ static gboolean commit(RwFeed *feed, RwFileProgress *progress, guint64 count, GE
   return TRUE;
 }
 
+/* What is wrong with the content stays wrong, and must not hold up other files. */
+static gboolean fail_reading(const GError *flaw, GError **error) {
+  const gboolean is_content = flaw->domain == RW_ERROR ||
+                              g_error_matches(flaw, G_IO_ERROR, G_IO_ERROR_INVALID_DATA) ||
+                              g_error_matches(flaw, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT);
+  return rw_fail(error, is_content ? RW_ERROR_INVALID : RW_ERROR_TECHNICAL, "%s", flaw->message);
+}
+
 gboolean rw_feed_take_file(RwFeed *feed, GFile *file, RwFileProgress *progress, GError **error) {
+  g_autoptr(GError) flaw = NULL;
   g_autoptr(RwReader) reader =
-      rw_reader_open(file, rw_feed_get_format(feed), rw_feed_get_encoding(feed), error);
+      rw_reader_open(file, rw_feed_get_format(feed), rw_feed_get_encoding(feed), &flaw);
   if (!reader)
-    return FALSE;
+    return fail_reading(flaw, error);
   g_autofree char *base = g_file_get_basename(file);
   g_autofree char *name = g_filename_display_name(base);
-  g_autoptr(GError) flaw = NULL;
   guint64 count = 0;
 
   for (RwRead read; rw_reader_next(reader, &read, &flaw) && read.kind != RW_READ_END;) {
@@ -43,14 +51,7 @@ gboolean rw_feed_take_file(RwFeed *feed, GFile *file, RwFileProgress *progress, 
       return rw_fail(error, RW_ERROR_TECHNICAL, _("The engine is stopping"));
   }
 
-  if (!commit(feed, progress, count, error))
-    return FALSE;
-  if (!flaw)
-    return TRUE;
-  const gboolean is_content = flaw->domain == RW_ERROR ||
-                              g_error_matches(flaw, G_IO_ERROR, G_IO_ERROR_INVALID_DATA) ||
-                              g_error_matches(flaw, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT);
-  return rw_fail(error, is_content ? RW_ERROR_INVALID : RW_ERROR_TECHNICAL, "%s", flaw->message);
+  return commit(feed, progress, count, error) && (!flaw || fail_reading(flaw, error));
 }
 
 gboolean rw_feed_load_file_progress(RwFeed *feed, RwFileProgress *progress, GError **error) {

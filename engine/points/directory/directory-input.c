@@ -42,6 +42,7 @@ typedef struct {
   GSource *timer;
   GHashTable *sightings;   /* identity → Sighting, from the last poll */
   RwFileProgress progress; /* in the file that is being taken */
+  gboolean flaw_reported;  /* of that file */
 } Poller;
 
 static void sighting_free(Sighting *sighting) {
@@ -114,21 +115,37 @@ static gboolean forget_progress(Poller *poller, GError **error) {
     return FALSE;
   g_clear_pointer(&poller->progress.identity, g_free);
   poller->progress.taken = 0;
+  poller->flaw_reported = FALSE;
   return TRUE;
+}
+
+static gboolean is_unchanged(const Poller *poller, const Sighting *sighting) {
+  Sighting *now = look_at(poller, sighting->name);
+  const gboolean unchanged = now && g_str_equal(now->identity, sighting->identity);
+  g_clear_pointer(&now, sighting_free);
+  return unchanged;
 }
 
 /* A file that grew while it was read stays, and is taken again: twice is better than cut short. */
 static gboolean put_away(Poller *poller, const Sighting *sighting, GFile *file, gboolean failed,
                          GError **error) {
-  Sighting *now = look_at(poller, sighting->name);
-  const gboolean unchanged = now && g_str_equal(now->identity, sighting->identity);
-  g_clear_pointer(&now, sighting_free);
-  if (!unchanged)
+  if (!is_unchanged(poller, sighting))
     return TRUE;
   if (failed || poller->after == AFTER_MOVE)
     return move_to(poller, file, sighting->name, failed ? FAILED_FOLDER : DONE_FOLDER, error);
   return g_unlink(g_file_peek_path(file)) == 0 ||
          rw_fail_errno(error, RW_ERROR_TECHNICAL, _("Cannot delete a file in %s"), poller->folder);
+}
+
+/* Once, however many polls it takes to move the file. */
+static gboolean report_flaw(Poller *poller, const Sighting *sighting, const GError *flaw, GError **error) {
+  if (poller->flaw_reported)
+    return TRUE;
+  g_autofree char *name = g_filename_display_name(sighting->name);
+  g_autofree char *cause = g_strdup_printf(_("%s. The file is kept in “%s”"), flaw->message, FAILED_FOLDER);
+  rw_feed_refuse(poller->feed, name, cause);
+  poller->flaw_reported = rw_feed_commit(poller->feed, error);
+  return poller->flaw_reported;
 }
 
 static gboolean take(Poller *poller, const Sighting *sighting, GError **error) {
@@ -139,15 +156,12 @@ static gboolean take(Poller *poller, const Sighting *sighting, GError **error) {
   g_autoptr(GError) flaw = NULL;
   if (!rw_feed_take_file(poller->feed, file, &poller->progress, &flaw)) {
     if (!g_error_matches(flaw, RW_ERROR, RW_ERROR_INVALID)) {
-      if (poller->progress.taken == 0)
+      if (poller->progress.taken == 0 && !poller->flaw_reported)
         g_clear_pointer(&poller->progress.identity, g_free);
       g_propagate_error(error, g_steal_pointer(&flaw));
       return FALSE;
     }
-    g_autofree char *name = g_filename_display_name(sighting->name);
-    g_autofree char *cause = g_strdup_printf(_("%s. The file is kept in “%s”"), flaw->message, FAILED_FOLDER);
-    rw_feed_refuse(poller->feed, name, cause);
-    if (!rw_feed_commit(poller->feed, error))
+    if (!report_flaw(poller, sighting, flaw, error))
       return FALSE;
   }
   if (!put_away(poller, sighting, file, flaw != NULL, error))
@@ -173,7 +187,10 @@ static gboolean poll_folder(Poller *poller, GError **error) {
       g_list_sort(g_hash_table_get_values(poller->sightings), (GCompareFunc)compare_sightings);
   for (const GList *link = sorted; link && !rw_feed_is_stopping(poller->feed); link = link->next) {
     const Sighting *sighting = link->data;
-    if (now - sighting->unchanged_since >= poller->quiet && !take(poller, sighting, error))
+    /* The files before it may have taken long, so the scan can be out of date. */
+    const gboolean is_ready =
+        now - sighting->unchanged_since >= poller->quiet && is_unchanged(poller, sighting);
+    if (is_ready && !take(poller, sighting, error))
       return FALSE;
   }
   return TRUE;
