@@ -6,6 +6,10 @@
 /* Step ids are never used twice, even after a crash. Reserving them in blocks spares most commits a page. */
 #define STEP_BLOCK 100000
 
+static gsize size_of_text(const char *text) {
+  return text ? strlen(text) : 0;
+}
+
 static void write_content(RwStore *store, const char *sql, gint64 id, const RwPass *pass,
                           const RwMessage *message) {
   GBytes *bytes = rw_message_get_bytes(message);
@@ -14,7 +18,7 @@ static void write_content(RwStore *store, const char *sql, gint64 id, const RwPa
   g_autofree char *meta = rw_content_write_meta(message);
   rw_database_run(store->writer.database, sql,
                   RW_VALUES(RW_NUMBER(id), RW_NUMBER(pass->message_id), RW_TEXT(meta), RW_BYTES(bytes)));
-  store->written_since_pruning += bytes ? g_bytes_get_size(bytes) : 0;
+  store->written_since_pruning += size_of_text(meta) + (bytes ? g_bytes_get_size(bytes) : 0);
 }
 
 static void write_step(RwStore *store, const RwPass *pass, RwStep *step) {
@@ -26,7 +30,7 @@ static void write_step(RwStore *store, const RwPass *pass, RwStep *step) {
                             RW_NUMBER(step->arrival), RW_NUMBER(step->outcome),
                             RW_NUMBER(pass->at - pass->received_at), RW_NUMBER(step->duration),
                             RW_TEXT(step->note)));
-  store->written_since_pruning += sizeof *step;
+  store->written_since_pruning += sizeof *step + size_of_text(step->note);
 
   if (step->outcome == RW_OUTCOME_QUEUED)
     write_content(store, "INSERT INTO waiting VALUES (?, ?, ?, ?)", rw_waiting_id(step->component, step->id),

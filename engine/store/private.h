@@ -36,6 +36,8 @@ struct RwStore {
   gint64 reserved_steps;
   gsize written_since_pruning;
   gint64 pruned_to;
+  gboolean must_prune; /* at the next commit, however little was written */
+  gboolean must_shrink;
 };
 
 /* Locks the connection; rw_connection_end() reports any failure and unlocks it. */

@@ -94,6 +94,7 @@ static gboolean create_private_file(const char *path, const char *folder, GError
 RwStore *rw_store_open(const char *folder, const RwStoreOptions *options, GError **error) {
   g_autoptr(RwStore) store = store_new();
   store->options = *options;
+  store->must_prune = TRUE;
   if (!folder)
     return open_writer(store, ":memory:", error) ? g_steal_pointer(&store) : NULL;
 
