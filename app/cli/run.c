@@ -42,6 +42,7 @@ static RwExit serve(const RwLaunch *launch, const char *project_argument) {
   g_unix_signal_add(SIGTERM, on_signal, loop);
   g_unix_signal_add(SIGINT, on_signal, loop);
   signal(SIGXFSZ, SIG_IGN);
+  signal(SIGPIPE, SIG_IGN);
   g_log_set_handler(G_LOG_DOMAIN, G_LOG_LEVEL_MESSAGE, write_log, NULL);
   raise_descriptor_limit();
 
@@ -76,6 +77,8 @@ static RwExit run(const RwCommand *command, GStrv *arguments) {
   };
   if (!rw_command_parse(command, arguments, options, 1, 1))
     return RW_EXIT_TROUBLE;
+  if (store && !*store)
+    return rw_command_fail(_("--store needs the name of a folder"));
   if (cap < 1 || cap > G_MAXINT32)
     return rw_command_fail(_("--store-cap needs a size from 1 to %d MB"), G_MAXINT32);
   g_autoptr(GError) error = NULL;
