@@ -8,7 +8,10 @@ support = declare_dependency(
   link_with: static_library('rw-test-support',
     files(
       'support/process.c',
+      'support/rig.c',
+      'support/site.c',
       'support/support.c',
+      'support/watch.c',
       'support/wire.c',
     ),
     c_args: test_arguments,
@@ -33,6 +36,22 @@ engine_tests = [
   # Projects
 
   # The runtime, the store and communication points
+  'cli/queue',
+  'cli/run',
+  'interop/python-hl7',
+  'points/directory-input',
+  'points/directory-output',
+  'points/mllp-client',
+  'points/mllp-frame',
+  'points/mllp-server',
+  'runtime/durability',
+  'runtime/ledger',
+  'runtime/local-engine',
+  'runtime/retry',
+  'runtime/routing',
+  'runtime/statistics',
+  'store/history',
+  'store/store',
 ]
 
 foreach path : engine_tests

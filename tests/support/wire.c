@@ -1,9 +1,12 @@
 #include "tests/support/wire.h"
 
+#include "tests/support/support.h"
+
 #include <errno.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -16,25 +19,40 @@ static struct sockaddr_in loopback(guint16 port) {
       .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
 }
 
-int rw_wire_listen(guint16 *port) {
+/* A wait that never ends fails the test. Accepted sockets inherit the limit. */
+static int open_socket(void) {
+  const int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  const struct timeval patience = {.tv_sec = RW_TEST_PATIENCE / G_TIME_SPAN_SECOND};
+  setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+  return fd;
+}
+
+int rw_wire_reserve(guint16 *port) {
   for (;;) {
     const guint16 wanted = *port ? *port : (guint16)g_random_int_range(FIRST_PORT, LAST_PORT);
     const struct sockaddr_in address = loopback(wanted);
-    const int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int));
-    if (bind(fd, (const struct sockaddr *)&address, sizeof address) == 0 && listen(fd, SOMAXCONN) == 0) {
+    const int fd = open_socket();
+    /* Only a port that is asked for by number may still have connections winding down. */
+    setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){*port != 0}, sizeof(int));
+    if (bind(fd, (const struct sockaddr *)&address, sizeof address) == 0) {
       *port = wanted;
       return fd;
     }
     if (*port || errno != EADDRINUSE)
-      g_error("Cannot listen on port %u: %s", wanted, g_strerror(errno));
+      g_error("Cannot take port %u: %s", wanted, g_strerror(errno));
     close(fd);
   }
 }
 
+int rw_wire_listen(guint16 *port) {
+  const int fd = rw_wire_reserve(port);
+  g_assert_no_errno(listen(fd, SOMAXCONN));
+  return fd;
+}
+
 guint16 rw_wire_free_port(void) {
   guint16 port = 0;
-  close(rw_wire_listen(&port));
+  close(rw_wire_reserve(&port));
   return port;
 }
 
@@ -46,13 +64,17 @@ static RwWire *wire_new(int fd) {
 }
 
 RwWire *rw_wire_accept(int listener) {
-  const int fd = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
+  int fd = -1;
+  while ((fd = accept4(listener, NULL, NULL, SOCK_CLOEXEC)) < 0 && errno == EINTR)
+    continue;
+  if (fd < 0 && errno == EAGAIN)
+    g_error("Nobody connected");
   return fd < 0 ? NULL : wire_new(fd);
 }
 
 RwWire *rw_wire_connect(guint16 port) {
   const struct sockaddr_in address = loopback(port);
-  const int fd = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+  const int fd = open_socket();
   if (connect(fd, (const struct sockaddr *)&address, sizeof address) != 0)
     g_error("Cannot connect to port %u: %s", port, g_strerror(errno));
   return wire_new(fd);
@@ -74,6 +96,28 @@ gboolean rw_wire_write(const RwWire *wire, const char *bytes, gsize size) {
   return TRUE;
 }
 
+static gboolean peer_has_read_all(const RwWire *wire) {
+  int unsent = 0;
+  g_assert_no_errno(ioctl(wire->fd, TIOCOUTQ, &unsent));
+  struct sockaddr_in own = {0};
+  struct sockaddr_in peer = {0};
+  g_assert_no_errno(getsockname(wire->fd, (struct sockaddr *)&own, &(socklen_t){sizeof own}));
+  g_assert_no_errno(getpeername(wire->fd, (struct sockaddr *)&peer, &(socklen_t){sizeof peer}));
+  g_autofree char *row_with_empty_queues =
+      g_strdup_printf(":%04X %08X:%04X 01 00000000:00000000 ", ntohs(peer.sin_port), own.sin_addr.s_addr,
+                      ntohs(own.sin_port));
+  g_autofree char *table = NULL;
+  g_assert_true(g_file_get_contents("/proc/net/tcp", &table, NULL, NULL));
+  return unsent == 0 && strstr(table, row_with_empty_queues);
+}
+
+void rw_wire_write_pieces(const RwWire *wire, const char *const *pieces) {
+  for (; *pieces; pieces++) {
+    g_assert_true(rw_wire_write(wire, *pieces, strlen(*pieces)));
+    rw_wait_until(!pieces[1] || peer_has_read_all(wire));
+  }
+}
+
 gboolean rw_wire_send(const RwWire *wire, const char *content) {
   g_autofree char *frame = g_strconcat("\x0B", content, "\x1C\r", NULL);
   return rw_wire_write(wire, frame, strlen(frame));
@@ -85,6 +129,8 @@ char *rw_wire_receive(RwWire *wire) {
   for (gsize searched = 0; !(end = memmem(held->str + searched, held->len - searched, "\x1C\r", 2));) {
     char buffer[16384];
     const gssize size = recv(wire->fd, buffer, sizeof buffer, 0);
+    if (size < 0 && errno == EAGAIN)
+      g_error("No frame arrived");
     if (size == 0 || (size < 0 && errno != EINTR))
       return NULL;
     searched = held->len > 0 ? held->len - 1 : 0;

@@ -10,6 +10,8 @@ typedef struct {
   GString *held;
 } RwWire;
 
+/* Holds @port, or a free one if that is 0. Connections are refused until listen() is called. */
+int rw_wire_reserve(guint16 *port);
 /* Listens on @port, or on a free one if that is 0. */
 int rw_wire_listen(guint16 *port);
 /* A port that nothing listens on, and that the kernel will not hand to a client. */
@@ -23,6 +25,8 @@ void rw_wire_close(RwWire *wire);
 /* FALSE if the peer has gone. */
 gboolean rw_wire_write(const RwWire *wire, const char *bytes, gsize size);
 gboolean rw_wire_send(const RwWire *wire, const char *content);
+/* Each of the NULL-terminated @pieces reaches the peer in a read of its own. */
+void rw_wire_write_pieces(const RwWire *wire, const char *const *pieces);
 /* The content of the next frame, newly allocated; NULL if the peer has gone. */
 char *rw_wire_receive(RwWire *wire);
 

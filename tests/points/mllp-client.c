@@ -1,0 +1,198 @@
+#include "tests/support/site.h"
+
+#define ACK_HEADER "MSH|^~\\&|RCV|RF|SND|SF|20240101120001||ACK^A08^ACK|K1|P|2.5.1\r"
+
+/* M1 and M2 wait for a lab that listens. */
+static RwSite *start_with_two(const char *body) {
+  RwSite *site = rw_site_new(body);
+  rw_site_open_lab(site);
+  rw_site_start(site);
+  rw_site_submit(site, H("M1") "\r");
+  rw_site_submit(site, H("M2") "\r");
+  return site;
+}
+
+static void assert_both_delivered(RwSite *site) {
+  g_assert_cmpstr(rw_site_finish(site), ==,
+                  "2 received: 2 delivered, 0 discarded, 0 waiting, 0 in the Error Queue");
+}
+
+static void test_answer_in_pieces(void) {
+  RwSite *site = start_with_two(PASS_THROUGH);
+  g_autoptr(RwWire) lab = rw_site_accept(site);
+  rw_site_expect(lab, "M1", NULL);
+  rw_wire_write_pieces(lab,
+                       (const char *const[]){"\n", "\v", ACK_HEADER, "MSA|AA|M1\r", "\x1C", "\r\n", NULL});
+  rw_site_expect(lab, "M2", "AA");
+  assert_both_delivered(site);
+}
+
+static void test_silence_is_retried_afresh(void) {
+  RwSite *site = start_with_two(SERVER("") TO_LAB("timeout='50ms'"));
+  for (int attempt = 0; attempt < 3; attempt++) {
+    g_autoptr(RwWire) lab = rw_site_accept(site);
+    const char *message = rw_site_expect(lab, "M1", NULL);
+    g_assert_cmpstr(message, ==, H("M1") "\r");
+    g_assert_null(rw_wire_receive(lab));
+    rw_wire_acknowledge(lab, message, "AA", "");
+  }
+  rw_assert_contains(rw_site_finish(site), "0 delivered, 0 discarded, 2 waiting");
+  rw_assert_contains(rw_test_read(site->log), "It may get the message twice");
+}
+
+/* Each attempt gets an engine of its own, which spares the back-off. */
+static void test_only_a_matching_accept_counts(void) {
+  static const char *const replies[] = {"hello",
+                                        "",
+                                        ACK_HEADER,
+                                        ACK_HEADER "MSA|AA\r",
+                                        ACK_HEADER "MSA|AA|M2\r",
+                                        ACK_HEADER "MSA|AA|M11\r",
+                                        ACK_HEADER "MSA|OK|M1\r",
+                                        ACK_HEADER "MSA||M1\r"};
+  for (guint i = 0; i < G_N_ELEMENTS(replies); i++) {
+    RwSite *site = rw_site_new(PASS_THROUGH);
+    site->store = rw_test_path(rw_test_format("store-%u", i));
+    rw_site_open_lab(site);
+    rw_site_submit(rw_site_start(site), H("M1"));
+    g_autoptr(RwWire) lab = rw_site_accept(site);
+    rw_site_expect(lab, "M1", NULL);
+    rw_wire_send(lab, replies[i]);
+    g_assert_null(rw_wire_receive(lab));
+    close(site->lab);
+    site->lab = -1;
+    rw_assert_contains(rw_site_finish(site), "0 delivered, 0 discarded, 1 waiting");
+  }
+}
+
+static void test_late_answer_is_not_the_next_ones(void) {
+  RwSite *site = start_with_two(PASS_THROUGH);
+  g_autoptr(RwWire) lab = rw_site_accept(site);
+  const char *first = rw_site_expect(lab, "M1", "CA");
+  rw_site_expect(lab, "M2", NULL);
+  rw_wire_acknowledge(lab, first, "AA", "");
+  rw_wire_acknowledge(lab, H("M2"), "CE", "");
+  rw_wait_until(*rw_site_list_errors(site));
+  rw_assert_contains(rw_site_list_errors(site), "ADT^A08 M2");
+  rw_assert_contains(rw_site_finish(site), "1 delivered");
+}
+
+/* The parts of a split message share their MSH-10, so it cannot tell whose an answer is. */
+static void test_second_answer_with_a_shared_id(void) {
+  RwSite *site = rw_site_new(PASS_THROUGH);
+  rw_site_open_lab(site);
+  rw_site_submit(rw_site_start(site), H("M1") "|||AL|AL\rNTE|1\r");
+  g_autoptr(RwWire) lab = rw_site_accept(site);
+  rw_wire_acknowledge(lab, rw_site_expect(lab, "M1", "CA"), "AA", "");
+  rw_site_submit(site, H("M1") "|||AL|AL\rNTE|2\r");
+  g_assert_null(rw_wire_receive(lab));
+
+  g_autoptr(RwWire) again = rw_site_accept(site);
+  rw_assert_contains(rw_site_expect(again, "M1", "CE"), "NTE|2");
+  rw_assert_contains(rw_site_finish(site), "1 delivered, 0 discarded, 0 waiting, 1 in the Error Queue");
+}
+
+static void test_shared_id_keeps_the_connection(void) {
+  RwSite *site = start_with_two(PASS_THROUGH);
+  rw_site_submit(site, H("M2"));
+  g_autoptr(RwWire) lab = rw_site_accept(site);
+  rw_site_expect_run(lab, 1, 2);
+  rw_site_expect(lab, "M2", "AA");
+}
+
+static void test_reject_holds_later_messages(void) {
+  RwSite *site = start_with_two(PASS_THROUGH);
+  g_autoptr(RwWire) lab = rw_site_accept(site);
+  rw_site_expect(lab, "M1", "AR");
+  rw_site_expect(lab, "M1", "CR");
+  rw_site_expect(lab, "M1", "CA");
+  rw_site_expect(lab, "M2", "AA");
+  assert_both_delivered(site);
+}
+
+static void test_error_is_set_aside_with_reason(void) {
+  RwSite *site = start_with_two(PASS_THROUGH);
+  g_autoptr(RwWire) lab = rw_site_accept(site);
+  rw_wire_acknowledge(lab, rw_site_expect(lab, "M1", NULL), "AE", "|no such ward\rERR||PV1^1^3|103|E");
+  rw_site_expect(lab, "M2", "AA");
+  rw_assert_contains(rw_site_list_errors(site), "AE: no such ward; ERR||PV1^1^3|103|E");
+  rw_assert_contains(rw_site_finish(site), "1 delivered, 0 discarded, 0 waiting, 1 in the Error Queue");
+}
+
+static void test_policies_can_be_swapped(void) {
+  RwSite *site = start_with_two(SERVER("") TO_LAB("on-reject='error' on-error='retry'"));
+  g_autoptr(RwWire) lab = rw_site_accept(site);
+  rw_site_expect(lab, "M1", "AE");
+  rw_site_expect(lab, "M1", "AR");
+  rw_site_expect(lab, "M2", "AA");
+  rw_assert_contains(rw_site_list_errors(site), "ADT^A08 M1");
+}
+
+static void test_closing_after_each_is_no_failure(void) {
+  static const char *const codes[] = {"AA", "AE", "AA"};
+  RwSite *site = start_with_two(PASS_THROUGH);
+  rw_site_submit(site, H("M3"));
+  for (guint i = 0; i < G_N_ELEMENTS(codes); i++) {
+    g_autoptr(RwWire) lab = rw_site_accept(site);
+    rw_site_expect(lab, rw_test_format("M%u", i + 1), codes[i]);
+  }
+  rw_assert_contains(rw_site_finish(site), "2 delivered");
+  g_assert_null(strstr(rw_test_read(site->log), "blocked"));
+}
+
+static void test_closing_unanswered_is_retried(void) {
+  RwSite *site = start_with_two(PASS_THROUGH);
+  RwWire *first = rw_site_accept(site);
+  rw_site_expect(first, "M1", NULL);
+  rw_wire_close(first);
+  g_autoptr(RwWire) lab = rw_site_accept(site);
+  rw_site_expect_run(lab, 1, 2);
+  assert_both_delivered(site);
+}
+
+static void test_writes_returns_and_no_mark(void) {
+  RwSite *site = rw_site_new(PASS_THROUGH);
+  rw_site_open_lab(site);
+  g_autoptr(RwWire) sender = rw_site_connect(rw_site_start(site));
+  rw_wire_send(sender, "\xEF\xBB\xBF" H("M1") "\nPID|1\n");
+  rw_wire_send(sender, H("M2") "\r\nPID|1\r\n");
+  g_autoptr(RwWire) lab = rw_site_accept(site);
+  g_assert_cmpstr(rw_site_expect(lab, "M1", "AA"), ==, H("M1") "\rPID|1\r");
+  g_assert_cmpstr(rw_site_expect(lab, "M2", "AA"), ==, H("M2") "\rPID|1\r");
+}
+
+static void test_converts_or_fails_by_field(void) {
+  RwSite *site = rw_site_new(SERVER("") TO_LAB("charset='8859/1'"));
+  rw_site_open_lab(site);
+  rw_site_submit(rw_site_start(site), H("M1") "||||||UNICODE UTF-8\rPID|1||1||Łest\r");
+  rw_site_submit(site, H("M2") "||||||UNICODE UTF-8\rPID|1||1||Tést\r");
+  g_autoptr(RwWire) lab = rw_site_accept(site);
+  g_assert_cmpstr(rw_site_expect(lab, "M2", "AA"), ==, H("M2") "||||||8859/1\rPID|1||1||T\xE9st\r");
+  rw_assert_contains(rw_site_list_errors(site), "PID-5");
+}
+
+static void test_end_bytes_in_content_fail(void) {
+  RwSite *site = rw_site_start(rw_site_new(PASS_THROUGH));
+  rw_site_submit(site, H("M1") "\nNTE|1||a\x1C\nNTE|2||b\n");
+  rw_wait_until(*rw_site_list_errors(site));
+  rw_assert_contains(rw_site_list_errors(site), "cut short");
+}
+
+int main(int argc, char **argv) {
+  rw_test_init(&argc, &argv);
+  g_test_add_func("/mllp-client/answer-in-pieces", test_answer_in_pieces);
+  g_test_add_func("/mllp-client/silence-is-retried-afresh", test_silence_is_retried_afresh);
+  g_test_add_func("/mllp-client/only-a-matching-accept-counts", test_only_a_matching_accept_counts);
+  g_test_add_func("/mllp-client/late-answer-is-not-the-next-ones", test_late_answer_is_not_the_next_ones);
+  g_test_add_func("/mllp-client/second-answer-with-a-shared-id", test_second_answer_with_a_shared_id);
+  g_test_add_func("/mllp-client/shared-id-keeps-the-connection", test_shared_id_keeps_the_connection);
+  g_test_add_func("/mllp-client/reject-holds-later-messages", test_reject_holds_later_messages);
+  g_test_add_func("/mllp-client/error-is-set-aside-with-reason", test_error_is_set_aside_with_reason);
+  g_test_add_func("/mllp-client/policies-can-be-swapped", test_policies_can_be_swapped);
+  g_test_add_func("/mllp-client/closing-after-each-is-no-failure", test_closing_after_each_is_no_failure);
+  g_test_add_func("/mllp-client/closing-unanswered-is-retried", test_closing_unanswered_is_retried);
+  g_test_add_func("/mllp-client/writes-returns-and-no-mark", test_writes_returns_and_no_mark);
+  g_test_add_func("/mllp-client/converts-or-fails-by-field", test_converts_or_fails_by_field);
+  g_test_add_func("/mllp-client/end-bytes-in-content-fail", test_end_bytes_in_content_fail);
+  return g_test_run();
+}
