@@ -123,12 +123,28 @@ static void test_unreadable_passes_handler(void) {
   g_assert_cmpstr(rw_rig_path(rig, 1), ==, "in in:parked");
 }
 
+static gboolean break_down(const RwFilter *filter, RwVisit *visit, GError **error) {
+  rw_visit_emit(visit, visit->message, NULL);
+  return rw_fail(error, RW_ERROR_FAULT, "broken");
+}
+
+/* Starts the rig's project again, with a filter `f` that always has a fault. */
+static void break_filter(RwOffline *rig) {
+  g_autoptr(RwProject) project = rw_test_load(rw_test_path("project"));
+  g_autoptr(GHashTable) variables = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GPtrArray) problems = rw_problems_new();
+  RwPlan *plan = rw_plan_new(project, variables, rw_stand_ins_get_endpoints(rig->stand_ins), problems);
+  rw_plan_find(plan, "main", "f")->filter->run = break_down;
+  rw_runtime_free(rig->runtime);
+  rig->runtime = rw_runtime_start(plan, rig->clock, rig->store, NULL);
+}
+
 static void test_faults_pass_error_paths(void) {
-  rw_rig_write_script("f", "output.append(input[0]); (async () => { await 1; })();");
   RwOffline *rig =
       rw_rig_new("error-handler='handler'",
-                 IN SCRIPT("f") NO_OP("handler") OUT("out") SINK("bin") LINK("in", "f") LINK("in", "out")
+                 IN NO_OP("f") NO_OP("handler") OUT("out") SINK("bin") LINK("in", "f") LINK("in", "out")
                      LINK("f", "bin") ON_ERROR("f", "bin") ON_ERROR("out", "bin") LINK("handler", "bin"));
+  break_filter(rig);
   rw_stand_ins_fail(rig->stand_ins, "out", 1, RW_ERROR_FAULT, "broken");
   rw_rig_send(rig, H("M1"));
   g_assert_cmpstr(rw_rig_path(rig, 1), ==, "in > f f:faulted > out:queued out:faulted");
