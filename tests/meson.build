@@ -17,6 +17,7 @@ support = declare_dependency(
     c_args: test_arguments,
     dependencies: engine,
   ),
+  sources: files('support/leaks.c'),
   compile_args: test_arguments,
   dependencies: engine,
 )

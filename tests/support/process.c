@@ -8,6 +8,9 @@ static GSubprocessLauncher *launcher_new(GSubprocessFlags flags) {
   GSubprocessLauncher *launcher = g_subprocess_launcher_new(flags);
   g_subprocess_launcher_setenv(launcher, "XDG_STATE_HOME", g_get_user_state_dir(), TRUE);
   g_subprocess_launcher_setenv(launcher, "LC_ALL", "C", TRUE);
+  g_subprocess_launcher_setenv(
+      launcher, "LSAN_OPTIONS",
+      "suppressions='" RW_SOURCE_DIR "/tests/support/leaks.supp':print_suppressions=0", FALSE);
   return launcher;
 }
 
