@@ -39,12 +39,24 @@ const RwSetting *rw_descriptor_find_setting(const RwDescriptor *descriptor, cons
   return NULL;
 }
 
+const RwSetting *rw_descriptor_find_setting_of_type(const RwDescriptor *descriptor, RwSettingType type) {
+  for (const RwSetting *setting = descriptor ? descriptor->settings : NULL; setting && setting->key;
+       setting++)
+    if (setting->type == type)
+      return setting;
+  return NULL;
+}
+
+gboolean rw_descriptor_is_sink(const RwDescriptor *descriptor) {
+  return descriptor && descriptor->kind == RW_KIND_OUTPUT && !descriptor->new_output && !descriptor->junction;
+}
+
 gboolean rw_descriptor_has_port(const RwDescriptor *descriptor, RwPort port) {
   switch (descriptor->kind) {
   case RW_KIND_INPUT:
     return port == RW_PORT_OUT;
   case RW_KIND_OUTPUT:
-    return port == RW_PORT_ERROR && descriptor->new_output;
+    return port == RW_PORT_ERROR && (descriptor->new_output || descriptor->junction == RW_JUNCTION_POINT);
   default:
     return TRUE;
   }
@@ -79,4 +91,9 @@ gboolean rw_port_from_string(const char *text, RwPort *port) {
 const char *rw_port_get_title(RwPort port) {
   static const char *const titles[RW_N_PORTS] = {N_("Out"), N_("No Match"), N_("Error")};
   return _(titles[port]);
+}
+
+const char *rw_kind_get_title(RwKind kind) {
+  static const char *const titles[RW_N_KINDS] = {N_("Input"), N_("Filter"), N_("Output")};
+  return _(titles[kind]);
 }

@@ -33,7 +33,16 @@ typedef enum {
   RW_SETTING_TEMPLATE,
   RW_SETTING_SCRIPT,     /* a file of the project; a relative one starts beside the route */
   RW_SETTING_PROPERTIES, /* child elements that each give a property a template */
+  RW_SETTING_POINT,      /* the id of a shared communication point of the component's kind */
+  RW_SETTING_ROUTE,      /* the id of another route */
 } RwSettingType;
+
+/* An input or output that is no endpoint itself, but joins its route to another part of the project. */
+typedef enum {
+  RW_JUNCTION_NONE,
+  RW_JUNCTION_POINT,
+  RW_JUNCTION_ROUTE,
+} RwJunction;
 
 typedef struct {
   const char *value;
@@ -66,6 +75,9 @@ typedef struct {
   const char *detail;        /* the card's second line, with $(key) for settings; NULL for the title */
   const RwSetting *settings; /* ended by an empty row; NULL if there are none */
 
+  RwJunction junction;
+  gboolean costly; /* a filter that is better run after messages have been sorted out */
+
   /* The one that suits the kind. It only checks and copies its settings: it opens and writes nothing.
    * An output without one ends messages where they are, and has no queue. */
   RwInput *(*new_input)(const RwSettings *settings, GError **error);
@@ -79,6 +91,10 @@ const RwDescriptor *rw_descriptor_find(RwKind kind, const char *type);
 
 guint rw_descriptor_count_settings(const RwDescriptor *descriptor);
 const RwSetting *rw_descriptor_find_setting(const RwDescriptor *descriptor, const char *key);
+/* The first of that type; NULL if there is none, or if @descriptor is NULL. */
+const RwSetting *rw_descriptor_find_setting_of_type(const RwDescriptor *descriptor, RwSettingType type);
+/* Whether it is an output that only discards. @descriptor may be NULL. */
+gboolean rw_descriptor_is_sink(const RwDescriptor *descriptor);
 gboolean rw_descriptor_has_port(const RwDescriptor *descriptor, RwPort port);
 
 /* As written in files. */
@@ -89,3 +105,4 @@ gboolean rw_port_from_string(const char *text, RwPort *port);
 
 /* Translated. */
 const char *rw_port_get_title(RwPort port);
+const char *rw_kind_get_title(RwKind kind);

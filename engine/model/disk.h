@@ -10,6 +10,10 @@
  * opens with the rest, and carries its problems. */
 RwProject *rw_project_load(const char *path, GError **error);
 
+/* For a file, the nearest folder above it that has a project.xml, and in @inside its path from there. For
+ * anything else, @path itself and NULL. Both are newly allocated. */
+char *rw_project_find_folder(const char *path, char **inside);
+
 /* Writes an empty project into @folder, which must be empty or not there. @name may be NULL. */
 RwProject *rw_project_create(const char *folder, const char *name, GError **error);
 

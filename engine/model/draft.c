@@ -2,7 +2,7 @@
 
 char *rw_draft_identify(const xmlNode *node) {
   RwKind kind;
-  if (rw_kind_from_string((const char *)node->name, &kind))
+  if (rw_kind_from_string((const char *)node->name, &kind) || rw_xml_is(node, "note"))
     return g_strdup(rw_xml_get(node, "id"));
   RwEnds ends = {rw_xml_get(node, "from"), RW_PORT_OUT, rw_xml_get(node, "to")};
   const char *port = rw_xml_get(node, "port");
@@ -23,6 +23,55 @@ void rw_draft_register(RwDraft *draft, xmlNode *node) {
   g_autofree char *subject = rw_draft_identify(node);
   if (subject && !g_hash_table_contains(draft->subjects, subject))
     g_hash_table_insert(draft->subjects, g_steal_pointer(&subject), node);
+}
+
+static void unregister(RwDraft *draft, const xmlNode *node) {
+  g_autofree char *subject = rw_draft_identify(node);
+  if (subject && g_hash_table_lookup(draft->subjects, subject) == node)
+    g_hash_table_remove(draft->subjects, subject);
+}
+
+void rw_draft_remove(RwDraft *draft, xmlNode *node) {
+  unregister(draft, node);
+  rw_xml_remove(node);
+}
+
+void rw_draft_set_ends(RwDraft *draft, xmlNode *connector, RwEnds ends) {
+  unregister(draft, connector);
+  rw_xml_set(connector, "from", ends.from);
+  rw_xml_set(connector, "port", ends.port == RW_PORT_OUT ? NULL : rw_port_to_string(ends.port));
+  rw_xml_set(connector, "to", ends.to);
+  rw_draft_register(draft, connector);
+}
+
+void rw_draft_silence(xmlNode *node, const char *rule) {
+  if (!node)
+    return;
+  const char *before = rw_xml_get(node, "silence");
+  g_autofree char *rules = g_strjoin(" ", before ? before : "", rule, NULL);
+  rw_xml_set(node, "silence", g_strstrip(rules));
+}
+
+char *rw_draft_make_id(const RwDraft *draft, const char *stem) {
+  static const char alphabet[] = "23456789abcdefghjkmnpqrstuvwxyz";
+  g_autoptr(GString) id = g_string_append_c(g_string_new(stem), '-');
+  for (int i = 0; i < 5; i++)
+    g_string_append_c(id, alphabet[g_random_int_range(0, sizeof alphabet - 1)]);
+  return draft && g_hash_table_contains(draft->subjects, id->str) ? rw_draft_make_id(draft, stem)
+                                                                  : g_strdup(id->str);
+}
+
+char *rw_draft_make_name(const RwDraft *draft, const char *name) {
+  g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
+  RW_XML_FOR_EACH (node, draft->root)
+    if (rw_xml_get(node, "name"))
+      g_hash_table_add(taken, (char *)rw_xml_get(node, "name"));
+  char *unique = g_strdup(name);
+  for (guint number = 2; g_hash_table_contains(taken, unique); number++) {
+    g_free(unique);
+    unique = g_strdup_printf("%s %u", name, number);
+  }
+  return unique;
 }
 
 RwDraft *rw_draft_new(xmlDoc *document) {
@@ -49,7 +98,10 @@ void rw_draft_free(RwDraft *draft) {
 }
 
 static int rank_of(const xmlNode *node) {
-  static const char *const order[] = {"variable", "environment", "input", "filter", "output", "connector"};
+  static const char *const order[] = {"variable", "environment", "input", "filter",
+                                      "output",   "connector",   "note"};
+  if (rw_xml_is(node, "note") && !rw_xml_get(node, "id"))
+    return -1;
   for (int rank = 0; rank < (int)G_N_ELEMENTS(order); rank++)
     if (rw_xml_is(node, order[rank]))
       return rank;
@@ -72,7 +124,7 @@ static void order_component(xmlNode *node, const RwDescriptor *descriptor) {
 }
 
 GBytes *rw_draft_write(RwDraft *draft) {
-  if (rw_xml_is(draft->root, "route"))
+  if (!rw_xml_is(draft->root, "project"))
     rw_xml_order_attributes(draft->root, rw_route_attributes);
   rw_xml_sort_children(draft->root, compare_ranks);
   RW_XML_FOR_EACH (node, draft->root) {
@@ -81,6 +133,8 @@ GBytes *rw_draft_write(RwDraft *draft) {
       order_component(node, descriptor);
     else if (rw_xml_is(node, "connector"))
       rw_xml_order_attributes(node, rw_connector_attributes);
+    else if (rw_xml_is(node, "variable"))
+      rw_xml_order_attributes(node, (const char *const[]){"name", "secret", NULL});
     else if (rw_xml_is(node, "layout"))
       rw_xml_sort_children(node, compare_ids);
   }

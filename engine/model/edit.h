@@ -2,15 +2,14 @@
 
 #include "engine/model/transaction.h"
 
-/* The edit operations. A route is named by its path, and a subject within it by a component's id or a
- * connector's key. Returned strings are newly allocated, also when the transaction has failed. */
-
-/* A new, empty route in @folder, which is "" for the top. Returns its path. */
-char *rw_edit_add_route(RwTransaction *transaction, const char *folder, const char *name);
+/* The edit operations. A route is named by its path, and a subject within it by the id of a component or a
+ * note, or a connector's key. Returned strings are newly allocated, also when the transaction has failed. */
 
 /* Returns the new id. A type with a script gets a file that passes every message on. */
 char *rw_edit_add_component(RwTransaction *transaction, const char *route, const RwDescriptor *descriptor,
                             RwPosition position);
+
+char *rw_edit_add_note(RwTransaction *transaction, const char *route, const char *text, RwPosition position);
 
 /* A component goes with its connectors and position, and with its script if nothing else uses that. */
 void rw_edit_remove(RwTransaction *transaction, const char *route, const char *subject);
@@ -20,10 +19,13 @@ void rw_edit_move(RwTransaction *transaction, const char *route, const char *id,
 /* Check with rw_route_can_connect() first. Returns the new key. */
 char *rw_edit_connect(RwTransaction *transaction, const char *route, RwEnds ends);
 
-/* Sets a setting or an attribute such as "name" or "when"; of the route itself if @subject is NULL.
+/* Sets a setting or an attribute such as "name", "note" or "when"; of the route itself if @subject is NULL.
  * NULL, empty text and a setting's default each leave the attribute out. */
 void rw_edit_set(RwTransaction *transaction, const char *route, const char *subject, const char *key,
                  const char *value);
+
+/* Adds @rule to those that are not reported for @subject, or for the whole file if that is NULL. */
+void rw_edit_silence(RwTransaction *transaction, const char *route, const char *subject, const char *rule);
 
 /* Changes row @row of a list of properties, or adds one after the last. A NULL @pair removes the row. */
 void rw_edit_set_property(RwTransaction *transaction, const char *route, const char *id, guint row,

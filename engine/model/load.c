@@ -37,7 +37,7 @@ static void read_folder(GHashTable *files, const char *folder, const char *path,
   while (children && g_file_enumerator_iterate(children, &info, NULL, NULL, &error) && info) {
     const char *name = g_file_info_get_name(info);
     g_autofree char *child = g_build_filename(path, name, NULL);
-    if (name[0] == '.' || g_str_equal(child, RW_SAMPLES_FOLDER))
+    if ((name[0] == '.' && rw_file_kind_of(child) != RW_FILE_FOLDER) || g_str_equal(child, RW_SAMPLES_FOLDER))
       continue;
     if (g_file_info_get_file_type(info) != G_FILE_TYPE_DIRECTORY) {
       if (rw_file_kind_of(child) != RW_FILE_OTHER)
@@ -65,6 +65,21 @@ RwProject *rw_project_load(const char *path, GError **error) {
   read_folder(files, folder, "", 0);
   rw_file_table_put(files, g_steal_pointer(&manifest));
   return rw_project_new(folder, files);
+}
+
+char *rw_project_find_folder(const char *path, char **inside) {
+  g_autofree char *full = g_canonicalize_filename(path, NULL);
+  const gboolean is_file = g_file_test(full, G_FILE_TEST_IS_REGULAR);
+  for (gsize end = strlen(full); is_file && end-- > 1;) {
+    g_autofree char *manifest =
+        full[end] == '/' ? g_strdup_printf("%.*s/" RW_MANIFEST_PATH, (int)end, full) : NULL;
+    if (manifest && g_file_test(manifest, G_FILE_TEST_EXISTS)) {
+      *inside = g_strdup(full + end + 1);
+      return g_strndup(full, end);
+    }
+  }
+  *inside = NULL;
+  return g_strdup(path);
 }
 
 static int compare_locations(GFile *const *a, GFile *const *b) {

@@ -27,8 +27,32 @@ static gboolean check_name(const xmlNode *node, const char *name, gboolean is_ta
   return FALSE;
 }
 
+const char *rw_secret_to_string(RwSecret secret) {
+  static const char *const names[RW_N_SECRETS] = {NULL, "keyring", "process", "file"};
+  return names[secret];
+}
+
+static RwSecret parse_secret(const xmlNode *node, GPtrArray *problems) {
+  for (RwSecret secret = 0; secret < RW_N_SECRETS; secret++)
+    if (g_strcmp0(rw_xml_get(node, "secret"), rw_secret_to_string(secret)) == 0)
+      return secret;
+  rw_problems_add_error(problems, "bad-setting", place_of(node),
+                        _("“secret” must be keyring, process or file"));
+  return RW_SECRET_KEYRING;
+}
+
+static const char *get_value(const RwManifest *manifest, const xmlNode *node, RwSecret secret,
+                             GPtrArray *problems) {
+  if (secret && rw_xml_get(node, "value"))
+    rw_problems_add_error(problems, "exposed-secret", place_of(node),
+                          _("A secret variable cannot have its value in the project. Remove it"));
+  return get(manifest, node, secret ? "from" : "value");
+}
+
 static void parse_variable(RwManifest *manifest, const xmlNode *node, GPtrArray *problems) {
-  const RwVariable variable = {get(manifest, node, "name"), get(manifest, node, "value"), rw_xml_line(node)};
+  const RwSecret secret = parse_secret(node, problems);
+  const RwVariable variable = {get(manifest, node, "name"), get_value(manifest, node, secret, problems),
+                               secret, get(manifest, node, "silence"), rw_xml_line(node)};
   if (check_name(node, variable.name, rw_manifest_find_variable(manifest, variable.name) != NULL, problems))
     g_array_append_val(manifest->variables, variable);
 }
@@ -41,11 +65,14 @@ static void parse_environment(RwManifest *manifest, xmlNode *node, GPtrArray *pr
   const RwEnvironment environment = {name, g_array_new(FALSE, FALSE, sizeof(RwPair))};
   g_array_append_val(manifest->environments, environment);
   RW_XML_FOR_EACH (child, node) {
-    const RwPair pair = {get(manifest, child, "name"), get(manifest, child, "value"), rw_xml_line(child)};
+    const RwVariable *variable = rw_manifest_find_variable(manifest, rw_xml_get(child, "name"));
+    const RwPair pair = {get(manifest, child, "name"),
+                         get_value(manifest, child, variable ? variable->secret : RW_SECRET_NONE, problems),
+                         rw_xml_line(child)};
     if (!rw_xml_is(child, "variable") ||
         !check_name(child, pair.name, rw_environment_get_value(&environment, pair.name) != NULL, problems))
       continue;
-    if (!rw_manifest_find_variable(manifest, pair.name))
+    if (!variable)
       rw_problems_add_error(problems, "unknown-reference", place_of(child),
                             _("The project has no variable “%s”"), pair.name);
     else if (!pair.value)
@@ -125,6 +152,11 @@ const char *rw_environment_get_value(const RwEnvironment *environment, const cha
   return NULL;
 }
 
+const char *rw_variable_get_value(const RwVariable *variable, const RwEnvironment *environment) {
+  const char *value = environment ? rw_environment_get_value(environment, variable->name) : NULL;
+  return value ? value : variable->value;
+}
+
 GHashTable *rw_manifest_resolve_variables(const RwManifest *manifest, const char *environment,
                                           GError **error) {
   const RwEnvironment *chosen = rw_manifest_find_environment(manifest, environment);
@@ -135,9 +167,9 @@ GHashTable *rw_manifest_resolve_variables(const RwManifest *manifest, const char
   GHashTable *values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
   for (guint i = 0; i < manifest->variables->len; i++) {
     const RwVariable *variable = &g_array_index(manifest->variables, RwVariable, i);
-    const char *value = chosen ? rw_environment_get_value(chosen, variable->name) : NULL;
-    if (value || variable->value)
-      g_hash_table_insert(values, g_strdup(variable->name), g_strdup(value ? value : variable->value));
+    const char *value = variable->secret ? RW_SECRET_MASK : rw_variable_get_value(variable, chosen);
+    if (value)
+      g_hash_table_insert(values, g_strdup(variable->name), g_strdup(value));
   }
   return values;
 }

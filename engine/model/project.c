@@ -9,16 +9,8 @@ struct RwProject {
   GHashTable *routes_by_id;
   GPtrArray *files;
   GPtrArray *routes;
+  GPtrArray *points;
 };
-
-RwFileKind rw_file_kind_of(const char *path) {
-  if (g_str_equal(path, RW_MANIFEST_PATH))
-    return RW_FILE_MANIFEST;
-  g_autofree char *name = g_ascii_strdown(path, -1);
-  if (g_str_has_suffix(name, RW_ROUTE_SUFFIX))
-    return RW_FILE_ROUTE;
-  return g_str_has_suffix(name, ".js") ? RW_FILE_SCRIPT : RW_FILE_OTHER;
-}
 
 static RwFile *file_new(const char *path) {
   RwFile *file = g_atomic_rc_box_new(RwFile);
@@ -41,7 +33,7 @@ static void check_text(RwFile *file) {
 RwFile *rw_file_new(const char *path, GBytes *bytes) {
   RwFile *file = file_new(path);
   file->bytes = g_bytes_ref(bytes);
-  if (file->kind == RW_FILE_ROUTE)
+  if (file->kind == RW_FILE_ROUTE || file->kind == RW_FILE_POINT)
     file->route = rw_route_parse(path, bytes, file->problems);
   else if (file->kind == RW_FILE_MANIFEST)
     file->manifest = rw_manifest_parse(bytes, file->problems);
@@ -72,6 +64,11 @@ void rw_file_unref(RwFile *file) {
   g_atomic_rc_box_release_full(file, (GDestroyNotify)file_clear);
 }
 
+gboolean rw_file_is_broken(const RwFile *file) {
+  return file && file->problems->len > 0 &&
+         g_str_equal(((const RwProblem *)file->problems->pdata[0])->rule, "broken-file");
+}
+
 gboolean rw_file_equal(const RwFile *a, const RwFile *b) {
   if (a == b || !a || !b)
     return a == b;
@@ -97,6 +94,7 @@ RwProject *rw_project_new(const char *folder, GHashTable *files) {
                          files,
                          g_hash_table_new(g_str_hash, g_str_equal),
                          g_ptr_array_new(),
+                         g_ptr_array_new(),
                          g_ptr_array_new()};
   g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_values(files), (GCompareFunc)compare_files);
   for (const GList *link = sorted; link; link = link->next) {
@@ -104,7 +102,7 @@ RwProject *rw_project_new(const char *folder, GHashTable *files) {
     g_ptr_array_add(project->files, file);
     if (!file->route)
       continue;
-    g_ptr_array_add(project->routes, file->route);
+    g_ptr_array_add(file->route->is_point ? project->points : project->routes, file->route);
     if (!g_hash_table_contains(project->routes_by_id, file->route->id))
       g_hash_table_insert(project->routes_by_id, (char *)file->route->id, file->route);
   }
@@ -118,6 +116,7 @@ static void project_clear(RwProject *project) {
   g_free(project->name);
   g_ptr_array_unref(project->files);
   g_ptr_array_unref(project->routes);
+  g_ptr_array_unref(project->points);
   g_hash_table_unref(project->routes_by_id);
   g_hash_table_unref(project->files_by_path);
 }
@@ -150,6 +149,10 @@ const GPtrArray *rw_project_get_routes(const RwProject *project) {
   return project->routes;
 }
 
+const GPtrArray *rw_project_get_points(const RwProject *project) {
+  return project->points;
+}
+
 const RwFile *rw_project_find_file(const RwProject *project, const char *path) {
   return path ? g_hash_table_lookup(project->files_by_path, path) : NULL;
 }
@@ -161,6 +164,52 @@ const RwRoute *rw_project_find_route(const RwProject *project, const char *path)
 
 const RwRoute *rw_project_find_route_by_id(const RwProject *project, const char *id) {
   return id ? g_hash_table_lookup(project->routes_by_id, id) : NULL;
+}
+
+const RwRoute *rw_project_find_target(const RwProject *project, const RwComponent *component) {
+  const gboolean wants_point = rw_component_get_junction(component) == RW_JUNCTION_POINT;
+  const RwSetting *setting = rw_descriptor_find_setting_of_type(
+      component->descriptor, wants_point ? RW_SETTING_POINT : RW_SETTING_ROUTE);
+  const RwRoute *target =
+      setting ? rw_project_find_route_by_id(project, rw_component_get_setting(component, setting->key))
+              : NULL;
+  const RwComponent *point = rw_route_get_point(target);
+  return (wants_point ? point && point->kind == component->kind : target && !target->is_point) ? target
+                                                                                               : NULL;
+}
+
+const RwFile *rw_project_find_library(const RwProject *project, const char *script, const char *name) {
+  g_autofree char *locker = rw_path_get_locker(script);
+  g_autofree char *file_name = g_strconcat(name, g_str_has_suffix(name, ".js") ? NULL : ".js", NULL);
+  g_autofree char *own = g_build_filename(locker, RW_LIBRARY_FOLDER, file_name, NULL);
+  g_autofree char *common = g_build_filename(RW_LIBRARY_FOLDER, file_name, NULL);
+  const RwFile *file = rw_project_find_file(project, own);
+  return file ? file : rw_project_find_file(project, common);
+}
+
+RwPlace rw_project_find_script_user(const RwProject *project, const char *script) {
+  for (guint i = 0; rw_file_kind_of(script) == RW_FILE_SCRIPT && i < project->routes->len; i++) {
+    const RwRoute *route = project->routes->pdata[i];
+    for (guint j = 0; j < route->components->len; j++) {
+      g_autofree char *used = rw_component_find_script(route->components->pdata[j], route);
+      if (g_strcmp0(used, script) == 0)
+        return rw_component_place(route->components->pdata[j], route, NULL);
+    }
+  }
+  return (RwPlace){0};
+}
+
+GHashTable *rw_project_list_used_scripts(const RwProject *project) {
+  GHashTable *used = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  for (guint i = 0; i < project->routes->len; i++) {
+    const RwRoute *route = project->routes->pdata[i];
+    for (guint j = 0; j < route->components->len; j++) {
+      char *script = rw_component_find_script(route->components->pdata[j], route);
+      if (script)
+        g_hash_table_add(used, script);
+    }
+  }
+  return used;
 }
 
 GHashTable *rw_project_copy_files(const RwProject *project) {

@@ -1,8 +1,8 @@
-/* Reads a route file. */
+/* Reads the file of a route or a shared point. */
 
 #include "engine/expr/operand.h"
 #include "engine/formats/formats.h"
-#include "engine/model/route.h"
+#include "engine/model/project.h"
 #include "engine/model/xml.h"
 
 #include <glib/gi18n.h>
@@ -30,6 +30,19 @@ static const char *get(const Parser *parser, const xmlNode *node, const char *at
 
 static RwPlace place_of(const Parser *parser, const xmlNode *node, const char *subject) {
   return (RwPlace){parser->route->path, rw_xml_line(node), subject, NULL};
+}
+
+static const char *get_text(const Parser *parser, const xmlNode *node) {
+  g_autofree char *text = rw_xml_get_text(node);
+  return keep(parser, text);
+}
+
+static gboolean get_disabled(const Parser *parser, const xmlNode *node, const char *subject) {
+  const char *text = get_or(parser, node, "disabled", "false");
+  if (g_ascii_strcasecmp(text, "true") != 0 && g_ascii_strcasecmp(text, "false") != 0)
+    rw_problems_add_error(parser->problems, "bad-setting", place_of(parser, node, subject),
+                          _("“disabled” must be true or false, not “%s”"), text);
+  return g_ascii_strcasecmp(text, "true") == 0;
 }
 
 static void report_unknown_element(const Parser *parser, const xmlNode *node, const char *subject) {
@@ -77,6 +90,10 @@ static void parse_settings(const Parser *parser, xmlNode *node, RwComponent *com
   }
   RW_XML_FOR_EACH (child, node) {
     const RwSetting *setting = rw_descriptor_find_setting(component->descriptor, (const char *)child->name);
+    if (rw_xml_is(child, "note")) {
+      component->note = get_text(parser, child);
+      continue;
+    }
     if (!setting || setting->type != RW_SETTING_PROPERTIES) {
       report_unknown_element(parser, child, component->id);
       continue;
@@ -88,20 +105,12 @@ static void parse_settings(const Parser *parser, xmlNode *node, RwComponent *com
   }
 }
 
-static void component_free(RwComponent *component) {
-  g_array_unref(component->settings);
-  g_array_unref(component->properties);
-  g_ptr_array_unref(component->incoming);
-  g_ptr_array_unref(component->outgoing);
-  g_free(component);
-}
-
 static gboolean check_id(const Parser *parser, const xmlNode *node, const char *id) {
   if (!id || !rw_name_is_valid(id))
     rw_problems_add_error(parser->problems, "bad-id", place_of(parser, node, NULL),
                           _("<%s> needs an id made of letters, digits, “-”, “_” and “.”"),
                           (const char *)node->name);
-  else if (rw_route_find_component(parser->route, id))
+  else if (rw_route_has(parser->route, id))
     rw_problems_add_error(parser->problems, "bad-id", place_of(parser, node, id),
                           _("The id “%s” is used twice"), id);
   else
@@ -113,9 +122,7 @@ static void parse_component(const Parser *parser, xmlNode *node, RwKind kind) {
   const char *id = get(parser, node, "id");
   if (!check_id(parser, node, id))
     return;
-  RwComponent *component = g_new(RwComponent, 1);
-  *component = (RwComponent){
-      .number = parser->route->components->len,
+  const RwComponent read = {
       .line = rw_xml_line(node),
       .kind = kind,
       .id = id,
@@ -123,13 +130,9 @@ static void parse_component(const Parser *parser, xmlNode *node, RwKind kind) {
       .type = get_or(parser, node, "type", ""),
       .descriptor = rw_descriptor_find(kind, rw_xml_get(node, "type")),
       .silenced = get_or(parser, node, "silence", ""),
-      .settings = g_array_new(FALSE, FALSE, sizeof(RwPair)),
-      .properties = g_array_new(FALSE, FALSE, sizeof(RwPair)),
-      .incoming = g_ptr_array_new(),
-      .outgoing = g_ptr_array_new(),
+      .disabled = get_disabled(parser, node, id),
   };
-  g_ptr_array_add(parser->route->components, component);
-  g_hash_table_insert(parser->route->components_by_id, (char *)id, component);
+  RwComponent *component = rw_route_add_component(parser->route, read);
   if (component->descriptor)
     parse_settings(parser, node, component);
   else
@@ -157,11 +160,9 @@ static void parse_connector(const Parser *parser, const xmlNode *node) {
   if (!parse_ends(parser, node, &ends))
     return;
   g_autofree char *key = rw_ends_to_key(ends);
-  RwConnector *connector = g_new(RwConnector, 1);
-  *connector = (RwConnector){
-      .number = route->connectors->len,
+  const RwConnector read = {
       .line = rw_xml_line(node),
-      .key = keep(parser, key),
+      .disabled = get_disabled(parser, node, key),
       .from = rw_route_find_component(route, ends.from),
       .port = ends.port,
       .to = rw_route_find_component(route, ends.to),
@@ -169,16 +170,29 @@ static void parse_connector(const Parser *parser, const xmlNode *node) {
       .condition = get(parser, node, "when"),
       .silenced = get_or(parser, node, "silence", ""),
   };
-  g_ptr_array_add(route->connectors, connector);
-  g_hash_table_insert(route->connectors_by_key, (char *)connector->key, connector);
-  g_ptr_array_add(connector->from->outgoing, connector);
-  g_ptr_array_add(connector->to->incoming, connector);
+  const RwConnector *connector = rw_route_add_connector(route, read);
 
   check_attributes(parser, node, key, rw_connector_attributes, NULL);
   if (connector->condition && connector->port != RW_PORT_OUT)
     rw_problems_add_error(parser->problems, "bad-connector", place_of(parser, node, key),
                           _("A connector from the %s port cannot have a condition"),
                           rw_port_get_title(ends.port));
+}
+
+/* A note with an id stands on the canvas; one without is about the whole route. */
+static void parse_note(const Parser *parser, const xmlNode *node) {
+  RwRoute *route = parser->route;
+  const char *id = get(parser, node, "id");
+  const char *text = get_text(parser, node);
+  if (!id) {
+    route->note = text;
+  } else if (check_id(parser, node, id)) {
+    RwNote *note = g_new(RwNote, 1);
+    *note =
+        (RwNote){.number = route->notes->len, .line = rw_xml_line(node), .id = id, .text = text ? text : ""};
+    g_ptr_array_add(route->notes, note);
+    g_hash_table_insert(route->notes_by_id, (char *)id, note);
+  }
 }
 
 static int parse_coordinate(const xmlNode *node, const char *attribute) {
@@ -190,10 +204,16 @@ static int parse_coordinate(const xmlNode *node, const char *attribute) {
 /* Positions are apart from logic, so nothing in them is ever an error. */
 static void parse_layout(const Parser *parser, xmlNode *layout) {
   RW_XML_FOR_EACH (node, layout) {
-    RwComponent *component = (RwComponent *)rw_route_find_component(parser->route, rw_xml_get(node, "id"));
-    if (component && rw_xml_is(node, "at")) {
+    const char *id = rw_xml_is(node, "at") ? rw_xml_get(node, "id") : NULL;
+    const RwPosition position = {parse_coordinate(node, "x"), parse_coordinate(node, "y")};
+    RwComponent *component = (RwComponent *)rw_route_find_component(parser->route, id);
+    RwNote *note = (RwNote *)rw_route_find_note(parser->route, id);
+    if (component) {
       component->has_position = TRUE;
-      component->position = (RwPosition){parse_coordinate(node, "x"), parse_coordinate(node, "y")};
+      component->position = position;
+    } else if (note) {
+      note->has_position = TRUE;
+      note->position = position;
     }
   }
 }
@@ -201,7 +221,7 @@ static void parse_layout(const Parser *parser, xmlNode *layout) {
 static void parse_header(const Parser *parser, const xmlNode *root) {
   RwRoute *route = parser->route;
   g_autofree char *stem = g_filename_display_basename(route->path);
-  stem[strlen(stem) - strlen(RW_ROUTE_SUFFIX)] = '\0';
+  stem[strlen(stem) - strlen(route->is_point ? RW_POINT_SUFFIX : RW_ROUTE_SUFFIX)] = '\0';
   route->line = rw_xml_line(root);
   route->id = get_or(parser, root, "id", g_string_chunk_insert(route->strings, stem));
   route->name = get_or(parser, root, "name", route->id);
@@ -227,42 +247,46 @@ static void parse_error_handler(const Parser *parser, const xmlNode *root) {
                           _("The error handler “%s” is not a filter or an output of this route"), id);
 }
 
-static RwRoute *route_new(const char *path) {
-  RwRoute *route = g_new0(RwRoute, 1);
-  route->strings = g_string_chunk_new(512);
-  route->path = g_string_chunk_insert(route->strings, path);
-  route->components = g_ptr_array_new_with_free_func((GDestroyNotify)component_free);
-  route->connectors = g_ptr_array_new_with_free_func(g_free);
-  route->components_by_id = g_hash_table_new(g_str_hash, g_str_equal);
-  route->connectors_by_key = g_hash_table_new(g_str_hash, g_str_equal);
-  return route;
+static void check_point(const Parser *parser, const xmlNode *root) {
+  const RwComponent *point = rw_route_get_point(parser->route);
+  if (point && point->kind != RW_KIND_FILTER && !rw_component_get_junction(point))
+    parser->route->name = point->name;
+  else
+    rw_problems_add_error(parser->problems, "bad-point", place_of(parser, root, NULL),
+                          _("A shared point holds exactly one input or output, which is an endpoint itself"));
 }
 
 RwRoute *rw_route_parse(const char *path, GBytes *bytes, GPtrArray *problems) {
   g_autoptr(GError) error = NULL;
   guint line = 0;
-  g_autoptr(xmlDoc) document = rw_xml_parse(bytes, "route", &line, &error);
+  const RwFileKind file_kind = rw_file_kind_of(path);
+  g_autoptr(xmlDoc) document = rw_xml_parse(bytes, rw_file_kind_get_root(file_kind), &line, &error);
   if (!document) {
     rw_problems_add_error(problems, "broken-file", (RwPlace){.file = path, .line = line}, "%s",
                           error->message);
     return NULL;
   }
 
-  const Parser parser = {route_new(path), problems};
+  const Parser parser = {rw_route_new(path), problems};
+  parser.route->is_point = file_kind == RW_FILE_POINT;
   xmlNode *root = xmlDocGetRootElement(document);
   RwKind kind;
   parse_header(&parser, root);
   RW_XML_FOR_EACH (node, root)
     if (rw_kind_from_string((const char *)node->name, &kind))
       parse_component(&parser, node, kind);
+    else if (rw_xml_is(node, "note"))
+      parse_note(&parser, node);
   RW_XML_FOR_EACH (node, root) {
     if (rw_xml_is(node, "connector"))
       parse_connector(&parser, node);
     else if (rw_xml_is(node, "layout"))
       parse_layout(&parser, node);
-    else if (!rw_kind_from_string((const char *)node->name, &kind))
+    else if (!rw_xml_is(node, "note") && !rw_kind_from_string((const char *)node->name, &kind))
       report_unknown_element(&parser, node, NULL);
   }
   parse_error_handler(&parser, root);
+  if (parser.route->is_point)
+    check_point(&parser, root);
   return parser.route;
 }

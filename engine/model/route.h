@@ -8,6 +8,7 @@
  * file, and changes go through engine/model/edit.h. */
 
 #define RW_ROUTE_SUFFIX ".route.xml"
+#define RW_POINT_SUFFIX ".point.xml"
 
 typedef struct {
   const char *name;
@@ -29,10 +30,12 @@ typedef struct {
   const char *type;
   const RwDescriptor *descriptor; /* NULL if the type is unknown */
   const char *silenced;           /* rule ids, separated by spaces */
-  GArray *settings;               /* RwPair, as written */
-  GArray *properties;             /* RwPair, of its RW_SETTING_PROPERTIES setting */
-  GPtrArray *incoming;            /* RwConnector */
-  GPtrArray *outgoing;            /* RwConnector, in the order in which they get a message */
+  const char *note;               /* nullable */
+  gboolean disabled;
+  GArray *settings;    /* RwPair, as written */
+  GArray *properties;  /* RwPair, of its RW_SETTING_PROPERTIES setting */
+  GPtrArray *incoming; /* RwConnector */
+  GPtrArray *outgoing; /* RwConnector, in the order in which they get a message */
   gboolean has_position;
   RwPosition position;
 } RwComponent;
@@ -54,9 +57,24 @@ typedef struct {
   const char *label;     /* nullable */
   const char *condition; /* nullable */
   const char *silenced;
+  gboolean disabled;
 } RwConnector;
 
+/* A note that stands on the canvas by itself. */
 typedef struct {
+  guint number;
+  guint line;
+  const char *id;
+  const char *text;
+  gboolean has_position;
+  RwPosition position;
+} RwNote;
+
+/* A shared communication point is held as a route with that one component, so that it is edited, checked
+ * and run by the same code. */
+typedef struct {
+  gboolean is_point;
+  gboolean is_overview;
   const char *path; /* relative to the project */
   guint line;
   const char *id; /* the file's name, if it has none */
@@ -67,6 +85,10 @@ typedef struct {
   GPtrArray *components; /* RwComponent */
   GPtrArray *connectors; /* RwConnector */
 
+  GPtrArray *notes; /* RwNote */
+  const char *note; /* nullable */
+
+  GHashTable *notes_by_id;
   GHashTable *components_by_id;
   GHashTable *connectors_by_key;
   GStringChunk *strings;
@@ -76,15 +98,38 @@ typedef struct {
 RwRoute *rw_route_parse(const char *path, GBytes *bytes, GPtrArray *problems);
 void rw_route_free(RwRoute *route);
 
+/* For those who build a route: the parser and the overview map. Each adds a copy of its argument with the
+ * number and the lists filled in, and borrows its strings. */
+RwRoute *rw_route_new(const char *path);
+RwComponent *rw_route_add_component(RwRoute *route, RwComponent component);
+RwConnector *rw_route_add_connector(RwRoute *route, RwConnector connector);
+
 /* These take NULL for an id or key, and give NULL for what is not there. */
 const RwComponent *rw_route_find_component(const RwRoute *route, const char *id);
 const RwConnector *rw_route_find_connector(const RwRoute *route, const char *key);
+
+const RwNote *rw_route_find_note(const RwRoute *route, const char *id);
+const RwComponent *rw_route_find_first_input(const RwRoute *route);
+/* Whether @subject is one of the three. */
+gboolean rw_route_has(const RwRoute *route, const char *subject);
+
+/* What rw_edit_set() would change: a setting or its default, or an attribute. NULL where it is not set. */
+const char *rw_route_read(const RwRoute *route, const char *subject, const char *key);
+/* A sink has nothing to stop doing, and a message that reaches a junction has no queue to wait in. */
+gboolean rw_route_can_disable(const RwRoute *route, const char *subject);
+
+/* What a shared point holds. NULL for a route, a broken point or NULL. */
+const RwComponent *rw_route_get_point(const RwRoute *route);
 
 /* The error says why not, in words for the user. */
 gboolean rw_route_can_connect(const RwRoute *route, RwEnds ends, GError **error);
 
 /* The project path of a file that the route names. Newly allocated; NULL if it lies outside the project. */
 char *rw_route_resolve_file(const RwRoute *route, const char *name);
+
+const char *rw_component_get_icon(const RwComponent *component);
+RwJunction rw_component_get_junction(const RwComponent *component);
+guint rw_component_count_outgoing(const RwComponent *component, RwPort port);
 
 /* As written, else the default, else NULL. */
 const char *rw_component_get_setting(const RwComponent *component, const char *key);
@@ -102,3 +147,5 @@ char *rw_ends_to_key(RwEnds ends);
 extern const char *const rw_component_attributes[];
 extern const char *const rw_connector_attributes[];
 extern const char *const rw_route_attributes[];
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RwRoute, rw_route_free)

@@ -51,12 +51,21 @@ static gboolean write_temporary(Change *change) {
   return close(fd) == 0 && written;
 }
 
+/* Only an empty folder can be removed so, and project.xml ends the climb. */
+static void remove_empty_folders(const char *file) {
+  g_autofree char *folder = g_path_get_dirname(file);
+  if (g_rmdir(folder) == 0)
+    remove_empty_folders(folder);
+}
+
 static gboolean put_in_place(Change *change) {
   if (change->bytes ? g_rename(change->temporary, change->target) != 0
                     : g_unlink(change->target) != 0 && errno != ENOENT)
     return FALSE;
   g_clear_pointer(&change->temporary, g_free);
   g_autofree char *folder = g_path_get_dirname(change->target);
+  if (!change->bytes)
+    remove_empty_folders(change->target);
   return rw_sync_folder(folder) || errno == ENOENT;
 }
 
@@ -125,6 +134,10 @@ RwProject *rw_project_create(const char *folder, const char *name, GError **erro
   GHashTable *files = rw_file_table_new();
   rw_file_table_put(files, rw_file_new(RW_MANIFEST_PATH, bytes));
   g_autoptr(RwProject) project = rw_project_new(absolute, files);
+  if (rw_file_is_broken(rw_project_find_file(project, RW_MANIFEST_PATH))) {
+    rw_fail(error, RW_ERROR_INVALID, _("The text has a control character, which XML cannot hold"));
+    return NULL;
+  }
   g_autoptr(GPtrArray) paths = g_ptr_array_new();
   g_ptr_array_add(paths, (char *)RW_MANIFEST_PATH);
   return write_files(project, NULL, paths, RW_SAVE_IF_UNCHANGED, error) ? g_steal_pointer(&project) : NULL;

@@ -2,7 +2,7 @@
 
 #include "engine/core/charset.h"
 #include "engine/core/error.h"
-#include "engine/formats/formats.h"
+#include "engine/model/references.h"
 
 #include <glib/gi18n.h>
 
@@ -116,8 +116,24 @@ static gboolean parse_value(const RwSettings *settings, const RwSetting *setting
   }
 }
 
+/* A setting's value reaches logs, and a property's the history. */
+static gboolean check_for_secrets(const RwSettings *settings, const char *written, GError **error) {
+  g_autoptr(GPtrArray) names = rw_text_list_variables(written);
+  for (guint i = 0; i < names->len; i++) {
+    const RwVariable *variable =
+        rw_manifest_find_variable(rw_project_get_manifest(settings->project), names->pdata[i]);
+    if (variable && variable->secret)
+      return rw_fail(error, RW_ERROR_INVALID,
+                     _("“%s” is a secret, and would show in logs or the history if it were used here"),
+                     variable->name);
+  }
+  return TRUE;
+}
+
 static gboolean resolve(const RwSettings *settings, const RwSetting *setting, const char *written,
                         Value *value, GError **error) {
+  if (!check_for_secrets(settings, written, error))
+    return FALSE;
   if (setting->type == RW_SETTING_TEMPLATE) {
     value->template = rw_template_compile(written, &settings->scope, error);
     return value->template != NULL;
@@ -151,10 +167,10 @@ static void resolve_setting(RwSettings *settings, const RwSetting *setting, Valu
 static void resolve_assignment(RwSettings *settings, const RwPair *pair, GPtrArray *problems) {
   g_autoptr(GError) error = NULL;
   RwAssignment assignment = {NULL, NULL};
-  if (rw_name_is_valid(pair->name))
-    assignment.value = rw_template_compile(pair->value, &settings->scope, &error);
-  else
+  if (!rw_name_is_valid(pair->name))
     rw_fail(&error, RW_ERROR_INVALID, _("A property needs a name made of letters, digits, “-”, “_” and “.”"));
+  else if (check_for_secrets(settings, pair->value, &error))
+    assignment.value = rw_template_compile(pair->value, &settings->scope, &error);
   if (error) {
     const RwPlace place = {settings->route->path, pair->line, settings->component->id, "property"};
     rw_problems_add_error(problems, "bad-setting", place, _("“%s”, %s: %s"), settings->component->name,
@@ -224,32 +240,4 @@ GBytes *rw_settings_get_source(const RwSettings *settings, const char *key) {
 
 const GArray *rw_settings_get_assignments(const RwSettings *settings) {
   return settings->assignments;
-}
-
-static char *describe_setting(const RwComponent *component, const RwSetting *setting, const RwScope *scope) {
-  if (setting->type == RW_SETTING_PROPERTIES) {
-    GString *names = g_string_new(NULL);
-    for (guint i = 0; i < component->properties->len; i++)
-      g_string_append_printf(names, "%s%s", i > 0 ? ", " : "",
-                             g_array_index(component->properties, RwPair, i).name);
-    return g_string_free(names, FALSE);
-  }
-  const char *written = rw_component_get_setting(component, setting->key);
-  char *expanded = rw_template_expand(written ? written : "…", scope, NULL);
-  return expanded ? expanded : g_strdup(written);
-}
-
-char *rw_component_describe(const RwComponent *component, GHashTable *variables) {
-  const RwDescriptor *descriptor = component->descriptor;
-  if (!descriptor)
-    return g_strdup(component->type);
-  const RwScope scope = {rw_format_get_default(), variables};
-  g_autoptr(GHashTable) values = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-  for (const RwSetting *setting = descriptor->settings; setting && setting->key; setting++)
-    g_hash_table_insert(values, (char *)setting->key, describe_setting(component, setting, &scope));
-  g_autofree char *detail =
-      descriptor->detail ? rw_template_expand(descriptor->detail, &(RwScope){scope.format, values}, NULL)
-                         : NULL;
-  return detail && *detail && !g_str_equal(detail, "…") ? g_steal_pointer(&detail)
-                                                        : g_strdup(_(descriptor->title));
 }

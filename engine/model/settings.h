@@ -32,6 +32,6 @@ GBytes *rw_settings_get_source(const RwSettings *settings, const char *key);
 const GArray *rw_settings_get_assignments(const RwSettings *settings);
 
 /* One line that says how @component is set, as on its card. Newly allocated. */
-char *rw_component_describe(const RwComponent *component, GHashTable *variables);
+char *rw_component_describe(const RwComponent *component, const RwProject *project, GHashTable *variables);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RwSettings, rw_settings_free)

@@ -37,18 +37,28 @@ gboolean rw_transaction_has_file(const RwTransaction *transaction, const char *p
   return g_hash_table_contains(transaction->files, path) || g_hash_table_contains(transaction->drafts, path);
 }
 
-void rw_transaction_fail(RwTransaction *transaction, GError *error) {
+static gboolean lies_within(gpointer path, gpointer value, gpointer folder) {
+  return rw_path_is_within(path, folder);
+}
+
+gboolean rw_transaction_has_folder(const RwTransaction *transaction, const char *folder) {
+  return g_hash_table_find(transaction->files, lies_within, (char *)folder) ||
+         g_hash_table_find(transaction->drafts, lies_within, (char *)folder);
+}
+
+void rw_transaction_refuse(RwTransaction *transaction, const char *format, ...) {
   if (transaction->error)
-    g_error_free(error);
-  else
-    transaction->error = error;
+    return;
+  va_list arguments;
+  va_start(arguments, format);
+  transaction->error = g_error_new_valist(RW_ERROR, RW_ERROR_INVALID, format, arguments);
+  va_end(arguments);
 }
 
 static void put(RwTransaction *transaction, const char *path, GBytes *bytes) {
   if (g_bytes_get_size(bytes) > RW_MAX_PROJECT_FILE_SIZE)
-    rw_transaction_fail(transaction, g_error_new(RW_ERROR, RW_ERROR_INVALID,
-                                                 _("%s would be larger than the limit of %zu MB"), path,
-                                                 RW_MAX_PROJECT_FILE_SIZE / RW_MEBIBYTE));
+    rw_transaction_refuse(transaction, _("%s would be larger than the limit of %zu MB"), path,
+                          RW_MAX_PROJECT_FILE_SIZE / RW_MEBIBYTE);
   else
     rw_file_table_put(transaction->files, rw_file_new(path, bytes));
 }
@@ -68,13 +78,30 @@ static RwDraft *add_draft(RwTransaction *transaction, const char *path, xmlDoc *
   return draft;
 }
 
-RwDraft *rw_transaction_create(RwTransaction *transaction, const char *path, const char *root_name) {
-  return add_draft(transaction, path, rw_xml_new(root_name));
+RwDraft *rw_transaction_create(RwTransaction *transaction, const char *path) {
+  return add_draft(transaction, path, rw_xml_new(rw_file_kind_get_root(rw_file_kind_of(path))));
+}
+
+void rw_transaction_move_file(RwTransaction *transaction, const char *from, const char *to) {
+  RwDraft *draft = g_hash_table_lookup(transaction->drafts, from);
+  const RwFile *file = g_hash_table_lookup(transaction->files, from);
+  g_autoptr(GBytes) bytes = draft                 ? rw_draft_write(draft)
+                            : file && file->bytes ? g_bytes_ref(file->bytes)
+                                                  : NULL;
+  if (!bytes) {
+    rw_transaction_refuse(transaction, _("%s cannot be read, so it cannot be moved"), from);
+  } else if (rw_transaction_has_file(transaction, to)) {
+    rw_transaction_refuse(transaction, _("There is already a file %s"), to);
+  } else {
+    put(transaction, to, bytes);
+    rw_transaction_put_file(transaction, from, NULL);
+  }
 }
 
 static xmlDoc *parse(const char *path, GBytes *bytes) {
   guint line = 0;
-  return rw_xml_parse(bytes, rw_file_kind_of(path) == RW_FILE_ROUTE ? "route" : "project", &line, NULL);
+  const char *root = rw_file_kind_get_root(rw_file_kind_of(path));
+  return root ? rw_xml_parse(bytes, root, &line, NULL) : NULL;
 }
 
 RwDraft *rw_transaction_open(RwTransaction *transaction, const char *path) {
@@ -89,11 +116,6 @@ RwDraft *rw_transaction_open(RwTransaction *transaction, const char *path) {
   return NULL;
 }
 
-static gboolean is_broken(const RwFile *file) {
-  return file && file->problems->len > 0 &&
-         g_str_equal(((const RwProblem *)file->problems->pdata[0])->rule, "broken-file");
-}
-
 RwProject *rw_transaction_commit(RwTransaction *transaction, GError **error) {
   GHashTableIter iter;
   gpointer path = NULL;
@@ -102,7 +124,7 @@ RwProject *rw_transaction_commit(RwTransaction *transaction, GError **error) {
   while (!transaction->error && g_hash_table_iter_next(&iter, &path, &draft)) {
     g_autoptr(GBytes) bytes = rw_draft_write(draft);
     put(transaction, path, bytes);
-    if (!transaction->error && is_broken(g_hash_table_lookup(transaction->files, path)))
+    if (!transaction->error && rw_file_is_broken(g_hash_table_lookup(transaction->files, path)))
       rw_fail(&transaction->error, RW_ERROR_INVALID,
               _("The text has a control character, which XML cannot hold"));
   }

@@ -16,11 +16,14 @@ void rw_transaction_free(RwTransaction *transaction);
 const RwProject *rw_transaction_get_base(const RwTransaction *transaction);
 
 gboolean rw_transaction_has_file(const RwTransaction *transaction, const char *path);
+gboolean rw_transaction_has_folder(const RwTransaction *transaction, const char *folder);
 /* Replaces or adds a whole file; NULL removes it. */
 void rw_transaction_put_file(RwTransaction *transaction, const char *path, GBytes *bytes);
 
-/* Takes @error, unless an earlier one is held. */
-void rw_transaction_fail(RwTransaction *transaction, GError *error);
+void rw_transaction_move_file(RwTransaction *transaction, const char *from, const char *to);
+
+/* Makes the commit fail with this reason, unless there is an earlier one. */
+void rw_transaction_refuse(RwTransaction *transaction, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* The new state, whose edited files are written canonically. */
 RwProject *rw_transaction_commit(RwTransaction *transaction, GError **error);

@@ -102,6 +102,22 @@ xmlNode *rw_xml_add(xmlNode *parent, const char *name) {
   return xmlNewChild(parent, NULL, BAD_CAST name, NULL);
 }
 
+xmlNode *rw_xml_add_copy(xmlNode *parent, xmlNode *node) {
+  return xmlAddChild(parent, xmlDocCopyNode(node, parent->doc, 1));
+}
+
+char *rw_xml_get_text(const xmlNode *node) {
+  xmlChar *content = node ? xmlNodeGetContent(node) : NULL;
+  char *text = g_strdup(content ? (const char *)content : "");
+  xmlFree(content);
+  return text;
+}
+
+void rw_xml_set_text(xmlNode *node, const char *text) {
+  xmlNodeSetContent(node, NULL);
+  xmlNodeAddContent(node, BAD_CAST text);
+}
+
 xmlNode *rw_xml_find(xmlNode *parent, const char *name, const char *attribute, const char *value) {
   RW_XML_FOR_EACH (child, parent)
     if (rw_xml_is(child, name) && (!attribute || g_strcmp0(rw_xml_get(child, attribute), value) == 0))

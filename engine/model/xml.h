@@ -24,7 +24,13 @@ const char *rw_xml_get(const xmlNode *node, const char *attribute);
 /* A NULL @value removes the attribute. */
 void rw_xml_set(xmlNode *node, const char *attribute, const char *value);
 
+/* The text within an element, which may be NULL. Newly allocated. */
+char *rw_xml_get_text(const xmlNode *node);
+void rw_xml_set_text(xmlNode *node, const char *text);
+
 xmlNode *rw_xml_add(xmlNode *parent, const char *name);
+/* Adds a deep copy of @node, which may be from another document. */
+xmlNode *rw_xml_add_copy(xmlNode *parent, xmlNode *node);
 /* The first child called @name whose @attribute has @value; any such child if @attribute is NULL. */
 xmlNode *rw_xml_find(xmlNode *parent, const char *name, const char *attribute, const char *value);
 /* Frees @node, which may be NULL. */

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "engine/model/edit.h"
+
+/* Edits of a project's files and folders. A folder is a path with no slash at its end, and "" is the top.
+ * Those that return a string give the new path, newly allocated, also when the transaction has failed. */
+
+char *rw_edit_add_route(RwTransaction *transaction, const char *folder, const char *name);
+/* @descriptor is that of an input or an output. */
+char *rw_edit_add_point(RwTransaction *transaction, const char *folder, const RwDescriptor *descriptor,
+                        const char *name);
+/* In the lib folder of the locker that @folder lies in. */
+char *rw_edit_add_library(RwTransaction *transaction, const char *folder, const char *name);
+char *rw_edit_add_folder(RwTransaction *transaction, const char *folder, const char *name);
+
+/* Puts the file or folder @path into @folder, under @name if that is not NULL. A route takes the scripts
+ * that only it uses along, and every route that names a moved script is changed to suit. */
+char *rw_edit_move_path(RwTransaction *transaction, const char *path, const char *folder, const char *name);
+
+/* A folder goes with all in it, and a route with the scripts that only it uses. */
+void rw_edit_remove_path(RwTransaction *transaction, const char *path);

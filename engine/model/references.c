@@ -1,0 +1,94 @@
+#include "engine/model/references.h"
+
+static void use_clear(RwUse *use) {
+  g_free(use->name);
+}
+
+GArray *rw_uses_new(void) {
+  GArray *uses = g_array_new(FALSE, FALSE, sizeof(RwUse));
+  g_array_set_clear_func(uses, (GDestroyNotify)use_clear);
+  return uses;
+}
+
+typedef enum {
+  IN_TEMPLATE,
+  IN_CONDITION,
+} Language;
+
+/* The groups are a variable, a property and a field. What comes before them is skipped as literal text. */
+static const GRegex *get_pattern(Language language) {
+  static const char *const sources[] = {
+      "\\$\\$[({]|\\$\\(\\s*([^)]*?)\\s*\\)|\\$\\{\\s*@([^}]*?)\\s*\\}|\\$\\{\\s*([^}]*?)\\s*\\}",
+      "'[^']*'|\"[^\"]*\"|\\$\\(\\s*([^)]*?)\\s*\\)|@([\\w.-]+)",
+  };
+  static GRegex *patterns[G_N_ELEMENTS(sources)];
+  if (g_once_init_enter(&patterns[language]))
+    g_once_init_leave(&patterns[language], g_regex_new(sources[language], 0, 0, NULL));
+  return patterns[language];
+}
+
+static void scan(const char *text, Language language, RwUse use, GArray *uses) {
+  static const RwUseKind kinds[] = {RW_USE_VARIABLE, RW_USE_PROPERTY_READ, RW_USE_FIELD};
+  if (!text || !strpbrk(text, "$@"))
+    return;
+  g_autoptr(GMatchInfo) match = NULL;
+  for (g_regex_match(get_pattern(language), text, 0, &match); g_match_info_matches(match);
+       g_match_info_next(match, NULL)) {
+    const int group = g_match_info_get_match_count(match) - 1;
+    if (group == 0)
+      continue;
+    use.kind = kinds[group - 1];
+    use.name = g_match_info_fetch(match, group);
+    g_array_append_val(uses, use);
+  }
+}
+
+GPtrArray *rw_text_list_variables(const char *text) {
+  g_autoptr(GArray) uses = rw_uses_new();
+  scan(text, IN_TEMPLATE, (RwUse){0}, uses);
+  GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+  for (guint i = 0; i < uses->len; i++)
+    if (g_array_index(uses, RwUse, i).kind == RW_USE_VARIABLE)
+      g_ptr_array_add(names, g_steal_pointer(&g_array_index(uses, RwUse, i).name));
+  return names;
+}
+
+void rw_connector_list_uses(const RwRoute *route, const RwConnector *connector, GArray *uses) {
+  scan(connector->condition, IN_CONDITION,
+       (RwUse){.file = route->path, .setting = "when", .line = connector->line}, uses);
+}
+
+static void add_script(const RwProject *project, const RwFile *script, GArray *uses) {
+  g_autoptr(GPtrArray) seen = g_ptr_array_new();
+  guint next = uses->len;
+  rw_script_list_uses(script, uses);
+  for (; next < uses->len; next++) {
+    const RwUse use = g_array_index(uses, RwUse, next);
+    const RwFile *library = use.kind == RW_USE_LIBRARY && use.name
+                                ? rw_project_find_library(project, script->path, use.name)
+                                : NULL;
+    if (library && !g_ptr_array_find(seen, library, NULL)) {
+      g_ptr_array_add(seen, (RwFile *)library);
+      rw_script_list_uses(library, uses);
+    }
+  }
+}
+
+void rw_component_list_uses(const RwProject *project, const RwRoute *route, const RwComponent *component,
+                            GArray *uses) {
+  for (guint i = 0; i < component->settings->len; i++) {
+    const RwPair *pair = &g_array_index(component->settings, RwPair, i);
+    scan(pair->value, IN_TEMPLATE, (RwUse){.file = route->path, .setting = pair->name, .line = pair->line},
+         uses);
+  }
+  for (guint i = 0; i < component->properties->len; i++) {
+    const RwPair *pair = &g_array_index(component->properties, RwPair, i);
+    const RwUse set = {RW_USE_PROPERTY_SET, g_strdup(pair->name), route->path, "property", pair->line};
+    scan(pair->value, IN_TEMPLATE, set, uses);
+    g_array_append_val(uses, set);
+  }
+  g_autofree char *path = rw_component_find_script(component, route);
+  const RwFile *script = rw_project_find_file(project, path);
+  if (script)
+    add_script(project, script, uses);
+}
