@@ -44,10 +44,8 @@ add_project_arguments(
 root_include = include_directories('.')
 
 subdir('engine')
-if get_option('desktop')
-  subdir('resources')
-  subdir('ui')
-endif
+subdir('resources')
+subdir('ui')
 subdir('app')
 subdir('data')
 subdir('po')

@@ -1,5 +1,21 @@
 cli = executable('routewright-cli',
-  files('cli/check.c', 'cli/command.c', 'cli/get.c', 'cli/main.c', 'cli/new.c', 'cli/queue.c', 'cli/run.c'),
-  dependencies: engine,
+  files(
+    'cli/check.c',
+    'cli/command.c',
+    'cli/doc.c',
+    'cli/get.c',
+    'cli/main.c',
+    'cli/new.c',
+    'cli/queue.c',
+    'cli/run.c',
+  ),
+  dependencies: pictures,
   install: true,
 )
+
+if get_option('desktop')
+  desktop = executable('routewright', files('desktop/headless.c', 'desktop/main.c'),
+    dependencies: ui,
+    install: true,
+  )
+endif

@@ -6,7 +6,7 @@
 #include <glib/gi18n.h>
 
 static const RwCommand *const commands[] = {&rw_new_command, &rw_check_command, &rw_run_command,
-                                            &rw_get_command, &rw_queue_command};
+                                            &rw_get_command, &rw_queue_command, &rw_doc_command};
 
 static char *describe_commands(void) {
   GString *text = g_string_new(_("Usage: routewright-cli COMMAND [OPTION…] [ARGUMENT…]\n\nCommands:\n"));

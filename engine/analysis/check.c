@@ -1,49 +1,45 @@
 #include "engine/analysis/check.h"
 
+#include "engine/analysis/rules.h"
+#include "engine/analysis/rules/review.h"
 #include "engine/runtime/plan.h"
 
-#include <glib/gi18n.h>
-
-static gboolean is_silenced(const RwProject *project, const RwProblem *problem) {
-  const RwRoute *route = rw_project_find_route(project, problem->place.file);
-  if (!route || problem->severity == RW_SEVERITY_ERROR)
-    return FALSE;
-  const RwComponent *component = rw_route_find_component(route, problem->place.subject);
-  const RwConnector *connector = rw_route_find_connector(route, problem->place.subject);
-  g_autofree char *list = g_strjoin(" ", route->silenced,
-                                    component   ? component->silenced
-                                    : connector ? connector->silenced
-                                                : "",
-                                    NULL);
-  g_auto(GStrv) rules = g_strsplit_set(list, " ,", -1);
-  return g_strv_contains((const char *const *)rules, problem->rule);
+void rw_review_report(const RwReview *review, const char *rule, RwPlace place, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  g_autofree char *text = g_strdup_vprintf(format, arguments);
+  va_end(arguments);
+  const RwSeverity severity =
+      rw_rule_find(rule)->weight == RW_RULE_ADVICE ? RW_SEVERITY_ADVICE : RW_SEVERITY_ERROR;
+  g_ptr_array_add(review->problems, rw_problem_new(severity, rule, place, text));
 }
 
-static void check_route(const RwRoute *route, GPtrArray *problems) {
-  for (guint i = 0; i < route->components->len; i++) {
-    const RwComponent *component = route->components->pdata[i];
-    if (component->kind != RW_KIND_OUTPUT && component->outgoing->len == 0)
-      rw_problems_add_error(problems, "dead-end", rw_component_place(component, route, NULL),
-                            _("“%s” leads nowhere, so its messages would fail. Connect it to an output"),
-                            component->name);
-  }
-  if (!route->error_handler && route->components->len > 0)
-    g_ptr_array_add(
-        problems,
-        rw_problem_new(RW_SEVERITY_ADVICE, "no-error-handler",
-                       (RwPlace){route->path, route->line, NULL, "error-handler"},
-                       _("The route has no error handler, so failed messages wait in the Error Queue")));
+/* A library is looked at through each script that requires it, and is reported for the first. */
+static char *identify(const RwProblem *problem) {
+  const RwPlace place = problem->place;
+  return g_strdup_printf("%s:%u:%s:%s", place.file, place.line,
+                         rw_path_is_library(place.file) || !place.subject ? "" : place.subject,
+                         problem->text);
 }
 
 GPtrArray *rw_check_project(RwProject *project, GHashTable *variables) {
+  g_autoptr(GPtrArray) all = rw_problems_new();
+  g_autoptr(RwPlan) plan = rw_plan_new(project, variables, rw_endpoints_get_live(), all);
+
+  g_autoptr(RwFlow) flow = rw_flow_new(project);
+  const RwReview review = {project, variables, flow, all};
+  rw_review_reach(&review);
+  rw_review_branches(&review);
+  rw_review_drawing(&review);
+  rw_review_settings(&review);
+  rw_review_properties(&review);
+  rw_review_usage(&review);
+
   GPtrArray *problems = rw_problems_new();
-  g_autoptr(RwPlan) plan = rw_plan_new(project, variables, rw_endpoints_get_live(), problems);
-  const GPtrArray *routes = rw_project_get_routes(project);
-  for (guint i = 0; i < routes->len; i++)
-    check_route(routes->pdata[i], problems);
-  for (guint i = problems->len; i-- > 0;)
-    if (is_silenced(project, problems->pdata[i]))
-      g_ptr_array_remove_index(problems, i);
+  g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+  for (guint i = 0; i < all->len; i++)
+    if (!rw_problem_is_silenced(project, all->pdata[i]) && g_hash_table_add(seen, identify(all->pdata[i])))
+      g_ptr_array_add(problems, rw_problem_ref(all->pdata[i]));
   rw_problems_sort(problems);
   return problems;
 }

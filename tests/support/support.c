@@ -55,7 +55,7 @@ const char *rw_test_source_path(const char *relative) {
 const char *rw_test_write(const char *relative, const char *text) {
   const char *path = rw_test_path(relative);
   g_assert_cmpint(g_mkdir_with_parents(rw_test_keep(g_path_get_dirname(path)), 0700), ==, 0);
-  g_assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0644, NULL));
+  g_assert_true(g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0644, NULL));
   return path;
 }
 

@@ -1,0 +1,2 @@
+const message = output.append(input[0]);
+require('lab').address(message);

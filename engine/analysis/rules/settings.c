@@ -1,0 +1,137 @@
+/* Names and the values of settings. */
+
+#include "engine/model/settings.h"
+#include "engine/analysis/rules/review.h"
+
+#include <gio/gio.h>
+#include <glib/gi18n.h>
+
+static gboolean is_numbered(const char *name, const char *title) {
+  return g_str_has_prefix(name, title) &&
+         name[strlen(title) + strspn(name + strlen(title), " 0123456789")] == '\0';
+}
+
+/* A route has one way in from other routes, so there is nothing to tell that from. */
+static void check_name(const RwReview *review, const RwStation *station) {
+  const RwComponent *component = station->component;
+  const RwDescriptor *descriptor = component->descriptor;
+  if ((descriptor->kind != RW_KIND_INPUT || descriptor->junction != RW_JUNCTION_ROUTE) &&
+      (is_numbered(component->name, descriptor->title) || is_numbered(component->name, _(descriptor->title))))
+    rw_review_report(review, "default-name", rw_station_place(station, "name"),
+                     _("“%s” still has its default name. Say what it is for"), component->name);
+}
+
+/* The address that a host stands for without asking a name server. A new reference, or NULL. */
+static GInetAddress *parse_host(const char *host) {
+  return g_inet_address_new_from_string(g_ascii_strcasecmp(host, "localhost") == 0 ? "127.0.0.1" : host);
+}
+
+static gboolean is_local(const char *host) {
+  g_autoptr(GInetAddress) address = parse_host(host);
+  return address && (g_inet_address_get_is_loopback(address) || g_inet_address_get_is_any(address));
+}
+
+static void check_hard_coding(const RwReview *review, const RwStation *station) {
+  const RwComponent *component = station->component;
+  for (guint i = 0; i < component->settings->len; i++) {
+    const RwPair *pair = &g_array_index(component->settings, RwPair, i);
+    const RwSettingType type = rw_descriptor_find_setting(component->descriptor, pair->name)->type;
+    if (!strstr(pair->value, "$(") && ((type == RW_SETTING_HOST && !is_local(pair->value)) ||
+                                       (type == RW_SETTING_FOLDER && g_path_is_absolute(pair->value))))
+      rw_review_report(review, "hard-coded", rw_station_place(station, pair->name),
+                       _("“%s” names %s in every environment"), component->name, pair->value);
+  }
+}
+
+static void report_credential(const RwReview *review, RwPlace place, const char *name) {
+  rw_review_report(review, "hard-coded-credential", place,
+                   _("“%s” looks like a credential, and is written in the project"), name);
+}
+
+static void check_credentials(const RwReview *review, const RwStation *station) {
+  const RwComponent *component = station->component;
+  for (guint i = 0; i < component->properties->len; i++) {
+    const RwPair *pair = &g_array_index(component->properties, RwPair, i);
+    if (rw_name_suggests_credential(pair->name) && *pair->value && !strchr(pair->value, '$'))
+      report_credential(review, rw_station_place(station, "property"), pair->name);
+  }
+  for (guint i = 0; i < station->uses->len; i++) {
+    const RwUse *use = &g_array_index(station->uses, RwUse, i);
+    if (use->kind == RW_USE_CREDENTIAL)
+      report_credential(review, rw_use_place(use, component->id), use->name);
+  }
+}
+
+static void check_variables(const RwReview *review) {
+  const RwManifest *manifest = rw_project_get_manifest(review->project);
+  for (guint i = 0; i < manifest->variables->len; i++) {
+    const RwVariable *variable = &g_array_index(manifest->variables, RwVariable, i);
+    gboolean has_value = variable->value && *variable->value;
+    for (guint j = 0; j < manifest->environments->len; j++)
+      has_value |= rw_environment_get_value(&g_array_index(manifest->environments, RwEnvironment, j),
+                                            variable->name) != NULL;
+    if (has_value && !variable->secret && rw_name_suggests_credential(variable->name))
+      report_credential(review, (RwPlace){RW_MANIFEST_PATH, variable->line, variable->name, NULL},
+                        variable->name);
+  }
+}
+
+typedef struct {
+  const RwStation *station;
+  char *host;
+  gint64 port;
+} Listener;
+
+static void listener_clear(Listener *listener) {
+  g_free(listener->host);
+}
+
+static gboolean hosts_overlap(const char *a, const char *b) {
+  g_autoptr(GInetAddress) first = parse_host(a);
+  g_autoptr(GInetAddress) second = parse_host(b);
+  if ((first && g_inet_address_get_is_any(first)) || (second && g_inet_address_get_is_any(second)))
+    return TRUE;
+  return first && second ? g_inet_address_equal(first, second) : g_ascii_strcasecmp(a, b) == 0;
+}
+
+static void check_listener(const RwReview *review, const RwStation *station, GArray *listeners) {
+  const RwComponent *component = station->component;
+  const RwSetting *port = rw_descriptor_find_setting_of_type(component->descriptor, RW_SETTING_PORT);
+  const RwSetting *host = rw_descriptor_find_setting_of_type(component->descriptor, RW_SETTING_HOST);
+  if (component->kind != RW_KIND_INPUT || component->disabled || !port || !host ||
+      (station->route->is_point && station->ways[RW_DOWNSTREAM]->len == 0))
+    return;
+  g_autoptr(GPtrArray) reported_elsewhere = rw_problems_new();
+  g_autoptr(RwSettings) settings =
+      rw_settings_new(review->project, station->route, component, review->variables, reported_elsewhere);
+  if (!settings)
+    return;
+
+  const Listener own = {station, g_strdup(rw_settings_get_text(settings, host->key)),
+                        rw_settings_get_number(settings, port->key)};
+  for (guint i = 0; i < listeners->len; i++) {
+    const Listener *other = &g_array_index(listeners, Listener, i);
+    if (other->port == own.port && hosts_overlap(other->host, own.host)) {
+      rw_review_report(review, "port-clash", rw_station_place(station, port->key),
+                       _("“%s” of “%s” also listens on port %d"), other->station->component->name,
+                       other->station->route->name, (int)own.port);
+      break;
+    }
+  }
+  g_array_append_val(listeners, own);
+}
+
+void rw_review_settings(const RwReview *review) {
+  g_autoptr(GArray) listeners = g_array_new(FALSE, FALSE, sizeof(Listener));
+  g_array_set_clear_func(listeners, (GDestroyNotify)listener_clear);
+  for (guint i = 0; i < review->flow->stations->len; i++) {
+    const RwStation *station = review->flow->stations->pdata[i];
+    if (!station->component->descriptor)
+      continue;
+    check_name(review, station);
+    check_hard_coding(review, station);
+    check_credentials(review, station);
+    check_listener(review, station, listeners);
+  }
+  check_variables(review);
+}

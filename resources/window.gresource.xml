@@ -1,0 +1,49 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/org/routewright/Routewright">
+    <file>style.css</file>
+    <file alias="icons/scalable/apps/org.routewright.Routewright.svg">org.routewright.Routewright.svg</file>
+    <file>ui/canvas.ui</file>
+    <file>ui/inspector.ui</file>
+    <file>ui/palette.ui</file>
+    <file>ui/picker.ui</file>
+    <file>ui/problems.ui</file>
+    <file>ui/prompt.ui</file>
+    <file>ui/search.ui</file>
+    <file>ui/text-editor.ui</file>
+    <file>ui/trace.ui</file>
+    <file>ui/tree.ui</file>
+    <file>ui/variables.ui</file>
+    <file>ui/welcome.ui</file>
+    <file>ui/window.ui</file>
+    <file>languages/routewright-hl7.lang</file>
+    <file>templates/by-message-type.xml</file>
+    <file>templates/files-to-mllp.xml</file>
+    <file>templates/mllp-to-files.xml</file>
+    <file>templates/mllp-to-mllp.xml</file>
+    <file>examples/clinic/admissions.js</file>
+    <file>examples/clinic/admissions.route.xml</file>
+    <file>examples/clinic/archive.route.xml</file>
+    <file>examples/clinic/lab.point.xml</file>
+    <file>examples/clinic/lib/lab.js</file>
+    <file>examples/clinic/orders.js</file>
+    <file>examples/clinic/orders.route.xml</file>
+    <file>examples/clinic/pas.point.xml</file>
+    <file>examples/clinic/project.xml</file>
+    <file>examples/clinic/samples/01-admit.hl7</file>
+    <file>examples/clinic/samples/02-order.hl7</file>
+    <file>examples/clinic/samples/03-result.hl7</file>
+    <file>examples/clinic/samples/04-discharge.hl7</file>
+    <file>examples/clinic/samples/05-admit-without-identifier.hl7</file>
+    <file>examples/relay/address.js</file>
+    <file>examples/relay/admissions.route.xml</file>
+    <file>examples/relay/project.xml</file>
+    <file>examples/relay/samples/01-admit.hl7</file>
+    <file>examples/relay/samples/02-admit-accented.hl7</file>
+    <file>examples/relay/samples/03-transfer.hl7</file>
+    <file>examples/relay/samples/04-result.hl7</file>
+    <file>examples/relay/samples/05-update.hl7</file>
+    <file>examples/relay/samples/06-order.hl7</file>
+    <file>examples/relay/samples/07-discharge.hl7</file>
+  </gresource>
+</gresources>

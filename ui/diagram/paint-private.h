@@ -1,0 +1,18 @@
+#pragma once
+
+#include "ui/diagram/paint.h"
+
+#define RW_CARD_RADIUS 10.0
+
+void rw_trace_rounded(cairo_t *cr, RwRect rect, double radius);
+/* Fills the path, and strokes it a pixel wide. */
+void rw_paint_shape(const RwPainter *painter, RwColour fill, RwColour outline);
+
+gboolean rw_set_has(GHashTable *set, const char *subject);
+const RwProblem *rw_painter_find_problem(const RwPainter *painter, const char *subject);
+/* The painter with a faded theme if @subject is switched off or lies off the lit path. */
+RwPainter rw_painter_for(const RwPainter *painter, const char *subject, gboolean disabled);
+
+void rw_paint_cables(const RwPainter *painter);
+void rw_paint_tags(const RwPainter *painter);
+void rw_paint_cards(const RwPainter *painter);

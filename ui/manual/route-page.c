@@ -1,0 +1,78 @@
+#include "engine/expr/template.h"
+#include "ui/manual/page.h"
+
+#include <glib/gi18n.h>
+
+static void add_note(GString *html, const char *text) {
+  if (text && *text)
+    rw_html_add(html, "<p class=\"note\">%s</p>\n", text);
+}
+
+static void add_setting(GString *html, const RwManual *manual, const RwRoute *route,
+                        const RwComponent *component, const RwSetting *setting) {
+  const char *value = rw_component_get_setting(component, setting->key);
+  const RwRoute *target = rw_project_find_target(manual->project, component);
+  if (!value)
+    return;
+
+  rw_html_add(html, "<tr><th>%s</th><td>", _(setting->title));
+  g_autofree char *expanded =
+      rw_template_expand(value, &(RwScope){.format = route->format, .variables = manual->variables}, NULL);
+  if (target)
+    rw_page_add_link(html, manual, target, NULL);
+  else
+    rw_html_add(html, "<code>%s</code>", value);
+  if (value == setting->default_value)
+    rw_html_add(html, " <small>%s</small>", _("default"));
+  else if (expanded && !g_str_equal(expanded, value))
+    rw_html_add(html, " <small>= %s</small>", expanded);
+  g_string_append(html, "</td></tr>\n");
+}
+
+static void add_connector(GString *html, const RwConnector *connector) {
+  rw_html_add(html, "<tr><th>%s</th><td><a href=\"#%s\">%s</a>", rw_port_get_title(connector->port),
+              connector->to->id, connector->to->name);
+  if (connector->label)
+    rw_html_add(html, " · %s", connector->label);
+  if (connector->condition)
+    rw_html_add(html, " <code>%s</code>", connector->condition);
+  if (connector->disabled)
+    rw_html_add(html, " <small>%s</small>", _("Disabled"));
+  g_string_append(html, "</td></tr>\n");
+}
+
+static void add_component(GString *html, const RwManual *manual, const RwRoute *route,
+                          const RwComponent *component) {
+  const RwDescriptor *descriptor = component->descriptor;
+  rw_html_add(html, "<section id=\"%s\" class=\"%s\">\n<h2>%s <small>%s</small>", component->id,
+              rw_kind_to_string(component->kind), component->name,
+              descriptor ? _(descriptor->title) : component->type);
+  if (component->disabled || component == route->error_handler)
+    rw_html_add(html, " <small>· %s</small>", component->disabled ? _("Disabled") : _("Error handler"));
+  g_string_append(html, "</h2>\n");
+  add_note(html, component->note);
+
+  g_string_append(html, "<table>\n");
+  for (const RwSetting *setting = descriptor ? descriptor->settings : NULL; setting && setting->key;
+       setting++)
+    add_setting(html, manual, route, component, setting);
+  for (guint i = 0; i < component->properties->len; i++) {
+    const RwPair *pair = &g_array_index(component->properties, RwPair, i);
+    rw_html_add(html, "<tr><th>@%s</th><td><code>%s</code></td></tr>\n", pair->name, pair->value);
+  }
+  for (guint i = 0; i < component->outgoing->len; i++)
+    add_connector(html, component->outgoing->pdata[i]);
+  g_string_append(html, "</table>\n");
+
+  g_autofree char *script = rw_component_find_script(component, route);
+  rw_page_add_script(html, rw_project_find_file(manual->project, script));
+  g_string_append(html, "</section>\n");
+}
+
+void rw_page_add_route(GString *html, const RwManual *manual, const RwRoute *route) {
+  add_note(html, route->note);
+  for (guint i = 0; i < route->notes->len; i++)
+    add_note(html, ((const RwNote *)route->notes->pdata[i])->text);
+  for (guint i = 0; i < route->components->len; i++)
+    add_component(html, manual, route, route->components->pdata[i]);
+}

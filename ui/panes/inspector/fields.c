@@ -1,0 +1,149 @@
+/* A row for each type of setting. */
+
+#include "ui/panes/inspector/form.h"
+#include "ui/widgets/source.h"
+
+#include <glib/gi18n.h>
+
+/* Set on a widget while it and the document are being made to agree, in either direction. So what the user
+ * types is never rewritten under the cursor, as an emptied field would be with its default. */
+#define BUSY "busy"
+
+static const RwSetting *setting_of(gpointer widget) {
+  return g_object_get_data(widget, "setting");
+}
+
+static gboolean enter(gpointer widget) {
+  if (g_object_get_data(widget, BUSY) || !rw_form_of(widget))
+    return FALSE;
+  g_object_set_data(widget, BUSY, widget);
+  return TRUE;
+}
+
+static void leave(gpointer widget) {
+  g_object_set_data(widget, BUSY, NULL);
+}
+
+static char *get_shown(GtkWidget *widget) {
+  if (GTK_IS_TEXT_VIEW(widget))
+    return rw_buffer_get_text(gtk_text_view_get_buffer(GTK_TEXT_VIEW(widget)));
+  if (!GTK_IS_SWITCH(widget))
+    return g_strdup(gtk_editable_get_text(GTK_EDITABLE(widget)));
+  return g_strdup(gtk_switch_get_active(GTK_SWITCH(widget)) ? "true"
+                  : setting_of(widget)->default_value       ? "false"
+                                                            : "");
+}
+
+static void write_field(GtkWidget *widget) {
+  if (!enter(widget))
+    return;
+  g_autoptr(GtkWidget) alive = g_object_ref(widget);
+  g_autofree char *shown = get_shown(widget);
+  rw_form_write(rw_form_of(widget), setting_of(widget)->key, shown);
+  leave(widget);
+}
+
+static void read_field(GtkWidget *widget) {
+  if (!enter(widget))
+    return;
+  const char *value = rw_form_read(rw_form_of(widget), setting_of(widget)->key);
+  if (GTK_IS_TEXT_VIEW(widget))
+    rw_buffer_update_text(gtk_text_view_get_buffer(GTK_TEXT_VIEW(widget)), value);
+  else if (GTK_IS_SWITCH(widget))
+    gtk_switch_set_active(GTK_SWITCH(widget), g_ascii_strcasecmp(value, "true") == 0);
+  else if (!g_str_equal(gtk_editable_get_text(GTK_EDITABLE(widget)), value))
+    gtk_editable_set_text(GTK_EDITABLE(widget), value);
+  leave(widget);
+}
+
+static void bind_field(const RwForm *form, GtkWidget *widget, const RwSetting *setting, gpointer emitter,
+                       const char *signal) {
+  GtkEventController *focus = gtk_event_controller_focus_new();
+  g_object_set_data(G_OBJECT(widget), "setting", (RwSetting *)setting);
+  g_hash_table_insert(form->inputs, (char *)setting->key, widget);
+  rw_widget_set_name(widget, _(setting->title));
+  rw_form_follow(widget, form->document, "changed", read_field);
+  rw_connect(emitter, signal, write_field, widget);
+  rw_connect(focus, "leave", read_field, widget);
+  gtk_widget_add_controller(widget, focus);
+}
+
+static void show_errors(GtkWidget *row) {
+  const RwForm *form = rw_form_of(row);
+  const GPtrArray *problems = rw_document_get_problems(form->document);
+  g_autoptr(GString) text = g_string_new(NULL);
+  for (guint i = 0; i < problems->len; i++) {
+    const RwProblem *problem = problems->pdata[i];
+    if (rw_problem_shows_at_field(problem) && rw_form_concerns(form, problem) &&
+        g_str_equal(problem->place.setting, g_object_get_data(G_OBJECT(row), "key")))
+      g_string_append_printf(text, "%s%s", text->len > 0 ? "\n" : "", problem->text);
+  }
+  gtk_label_set_text(GTK_LABEL(gtk_list_box_row_get_child(GTK_LIST_BOX_ROW(row))), text->str);
+  gtk_widget_set_visible(row, text->len > 0);
+}
+
+void rw_form_add_error_row(GtkListBox *list, const char *key) {
+  GtkWidget *row = rw_form_add_row(list, rw_paragraph_new("", "error"));
+  gtk_widget_add_css_class(row, "field-error");
+  g_object_set_data(G_OBJECT(row), "key", (char *)key);
+  rw_form_follow(row, rw_form_of(row)->document, "checked", show_errors);
+}
+
+static void open_script(GtkWidget *button) {
+  const RwForm *form = rw_form_of(button);
+  g_autofree char *script = rw_component_find_script(rw_form_get_component(form), rw_form_get_route(form));
+  if (rw_project_find_file(rw_document_get_project(form->document), script))
+    rw_document_reveal(form->document, (RwPlace){.file = script});
+}
+
+static void add_entry(const RwForm *form, GtkListBox *list, const RwSetting *setting) {
+  GtkWidget *row = g_object_new(ADW_TYPE_ENTRY_ROW, "title", _(setting->title), "tooltip-text",
+                                setting->help ? _(setting->help) : NULL, NULL);
+  gtk_list_box_append(list, row);
+  bind_field(form, row, setting, row, "changed");
+  if (setting->type != RW_SETTING_SCRIPT)
+    return;
+  GtkWidget *button = rw_icon_button_new("document-edit-symbolic", _("Edit Script"));
+  g_signal_connect(button, "clicked", G_CALLBACK(open_script), NULL);
+  adw_entry_row_add_suffix(ADW_ENTRY_ROW(row), button);
+}
+
+static void add_switch(const RwForm *form, GtkListBox *list, const RwSetting *setting) {
+  GtkWidget *toggle = g_object_new(GTK_TYPE_SWITCH, "valign", GTK_ALIGN_CENTER, NULL);
+  GtkWidget *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", _(setting->title), "tooltip-text",
+                                _(setting->help), "activatable-widget", toggle, NULL);
+  adw_action_row_add_suffix(ADW_ACTION_ROW(row), toggle);
+  gtk_list_box_append(list, row);
+  bind_field(form, toggle, setting, toggle, "notify::active");
+}
+
+void rw_form_add_field(const RwForm *form, GtkListBox *list, const RwSetting *setting) {
+  if (setting->type == RW_SETTING_BOOLEAN)
+    add_switch(form, list, setting);
+  else if (setting->type == RW_SETTING_CHOICE || setting->type == RW_SETTING_POINT ||
+           setting->type == RW_SETTING_ROUTE)
+    rw_form_add_choice(form, list, setting);
+  else
+    add_entry(form, list, setting);
+  rw_form_add_error_row(list, setting->key);
+}
+
+static void show_placeholder(GtkWidget *label, GtkTextBuffer *buffer) {
+  gtk_widget_set_visible(label, gtk_text_buffer_get_char_count(buffer) == 0);
+}
+
+void rw_form_add_text_area(const RwForm *form, GtkListBox *list, const RwSetting *setting, gboolean is_code) {
+  GtkWidget *view = g_object_new(GTK_TYPE_TEXT_VIEW, "wrap-mode", GTK_WRAP_WORD_CHAR, "accepts-tab", FALSE,
+                                 "monospace", is_code, "height-request", 48, NULL);
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(view));
+  GtkWidget *hint = rw_paragraph_new(_(setting->help), "dim-label");
+  GtkWidget *overlay = g_object_new(GTK_TYPE_OVERLAY, "child", view, NULL);
+  g_object_set(hint, "valign", GTK_ALIGN_START, "can-target", FALSE, NULL);
+  gtk_overlay_add_overlay(GTK_OVERLAY(overlay), hint);
+  gtk_overlay_set_measure_overlay(GTK_OVERLAY(overlay), hint, TRUE);
+  gtk_text_buffer_set_enable_undo(buffer, FALSE);
+  rw_connect(buffer, "changed", show_placeholder, hint);
+  rw_form_add_row(list, overlay);
+  bind_field(form, view, setting, buffer, "end-user-action");
+  rw_form_add_error_row(list, setting->key);
+}

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "ui/widgets/pane.h"
+
+/* The inspector's page for one subject. Its parts keep themselves up to date, and edit as the user types. */
+typedef struct {
+  RwSession *session; /* these three are borrowed */
+  RwDocument *document;
+  GtkBox *box;
+  char *path;
+  char *subject;      /* NULL for the route */
+  GHashTable *inputs; /* the key of a setting → the widget that takes the keyboard for it */
+} RwForm;
+
+/* The form belongs to its box, and goes with it. */
+RwForm *rw_form_new(RwSession *session, const char *path, const char *subject);
+
+/* NULL once it has gone from the project. */
+const RwRoute *rw_form_get_route(const RwForm *form);
+const RwComponent *rw_form_get_component(const RwForm *form);
+/* "" where it is not set. */
+const char *rw_form_read(const RwForm *form, const char *key);
+/* Writes to one key in a row are one undo step. */
+void rw_form_write(const RwForm *form, const char *key, const char *value);
+/* Whether @problem is about the form's subject. */
+gboolean rw_form_concerns(const RwForm *form, const RwProblem *problem);
+
+/* A boxed list under @title, which may be NULL. */
+GtkListBox *rw_form_add_list(const RwForm *form, const char *title);
+/* Wraps @child in a row that cannot be activated. */
+GtkWidget *rw_form_add_row(GtkListBox *list, GtkWidget *child);
+/* Calls @update now, and whenever @emitter has @signal, for as long as @widget lives. */
+void rw_form_follow(GtkWidget *widget, gpointer emitter, const char *signal,
+                    void (*update)(GtkWidget *widget));
+/* The form that @widget is in; NULL while it is being taken down. */
+const RwForm *rw_form_of(GtkWidget *widget);
+/* A label that wraps. @style may be NULL. */
+GtkWidget *rw_paragraph_new(const char *text, const char *style);
+/* Removes the rows after the first @count. */
+void rw_list_box_truncate(GtkListBox *list, guint count);
+/* Whether it is shown beneath its field, and not in the list of problems. */
+gboolean rw_problem_shows_at_field(const RwProblem *problem);
+
+/* fields.c. Each setting must be static. */
+void rw_form_add_field(const RwForm *form, GtkListBox *list, const RwSetting *setting);
+void rw_form_add_text_area(const RwForm *form, GtkListBox *list, const RwSetting *setting, gboolean is_code);
+/* A row that shows the errors of that key, while there are any. */
+void rw_form_add_error_row(GtkListBox *list, const char *key);
+
+void rw_form_add_choice(const RwForm *form, GtkListBox *list, const RwSetting *setting);
+void rw_form_add_properties(const RwForm *form, const RwSetting *setting);
+void rw_form_add_condition_builder(const RwForm *form);
+void rw_form_add_problems(const RwForm *form);
+void rw_form_add_activity(const RwForm *form);

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "ui/widgets/commands.h"
+#include "ui/widgets/pane.h"
+
+/* The types to give rw_pane_new(). Panes know nothing of each other: they meet in the document. */
+
+G_DECLARE_FINAL_TYPE(RwTree, rw_tree, RW, TREE, RwPane)
+G_DECLARE_FINAL_TYPE(RwPalette, rw_palette, RW, PALETTE, RwPane)
+G_DECLARE_FINAL_TYPE(RwInspector, rw_inspector, RW, INSPECTOR, RwPane)
+G_DECLARE_FINAL_TYPE(RwMessages, rw_messages, RW, MESSAGES, RwPane)
+G_DECLARE_FINAL_TYPE(RwErrorQueue, rw_error_queue, RW, ERROR_QUEUE, RwPane)
+G_DECLARE_FINAL_TYPE(RwTrace, rw_trace, RW, TRACE, RwPane)
+G_DECLARE_FINAL_TYPE(RwProblems, rw_problems, RW, PROBLEMS, RwPane)
+G_DECLARE_FINAL_TYPE(RwSearch, rw_search, RW, SEARCH, RwPane)
+
+/* Editors, which are given a path. */
+G_DECLARE_FINAL_TYPE(RwTextEditor, rw_text_editor, RW, TEXT_EDITOR, RwPane)
+G_DECLARE_FINAL_TYPE(RwVariables, rw_variables, RW, VARIABLES, RwPane)
+
+extern const RwCommandGroup rw_tree_commands;
+
+/* Where a new file should go: the selected folder, or that of the selected file. Newly allocated. */
+char *rw_tree_get_folder(RwTree *self);

@@ -1,0 +1,109 @@
+#pragma once
+
+#include "ui/canvas/canvas.h"
+#include "ui/panes/panes.h"
+#include "ui/widgets/popups.h"
+#include "ui/window/window.h"
+
+typedef enum {
+  RW_CLOSING_NOT,
+  RW_CLOSING_ASKS,  /* or saves, having asked */
+  RW_CLOSING_WAITS, /* for the engine and the disk */
+  RW_CLOSING_DONE,
+} RwClosing;
+
+struct _RwWindow {
+  AdwApplicationWindow parent;
+  AdwToastOverlay *toasts;
+  AdwWindowTitle *title;
+  GtkWidget *start_controls;
+  GtkWidget *end_controls;
+  AdwSplitButton *run_button;
+  AdwButtonContent *run_content;
+  GtkMenuButton *environment_button;
+  GMenu *environment_menu;
+  GtkBox *banners;
+  GtkStack *pages;
+  AdwBin *welcome_slot;
+  GtkWidget *sidebar;
+  AdwBin *tree_slot;
+  AdwBin *palette_slot;
+  AdwBin *centre;
+  GtkStack *editors;
+  AdwTabView *tabs;
+  AdwBin *inspector_slot;
+  GtkWidget *panel;
+  GtkStack *panel_pages;
+  AdwBin *trace_slot;
+  GtkLabel *ledger;
+
+  RwDocument *document;
+  RwSession *session;
+  RwStorage *storage;
+  RwPane *tree;
+  RwPane *inspector;
+  RwPane *search;
+  char *environment_names; /* those in the menu */
+  AdwToast *toast;         /* the one that is showing; weak */
+  gboolean toast_undoes;
+  RwClosing closing;
+};
+
+extern const RwCommandGroup rw_window_general_commands;
+extern const RwCommandGroup rw_window_project_commands;
+extern const RwCommandGroup rw_window_run_commands;
+extern const RwCommandGroup rw_window_view_commands;
+/* NULL-terminated. */
+extern const RwCommandGroup *const rw_window_command_groups[];
+
+/* window.c */
+void rw_window_show_project(RwWindow *self, RwProject *project);
+void rw_window_toast(RwWindow *self, const char *text, gboolean can_undo);
+void rw_window_update_commands(RwWindow *self);
+void rw_window_show_panel(RwWindow *self, const char *page);
+gboolean rw_window_has_project(GtkWidget *owner);
+/* NULL unless the current tab has one. */
+RwCanvas *rw_window_get_canvas(RwWindow *self);
+RwAnchor rw_window_get_anchor(RwWindow *self);
+
+/* status.c */
+void rw_window_follow_status(RwWindow *self);
+
+/* splits.c */
+void rw_window_place_dividers(RwWindow *self);
+
+/* tabs.c */
+void rw_window_follow_tabs(RwWindow *self);
+void rw_window_reveal(RwWindow *self, const RwPlace *place);
+
+/* banners.c */
+void rw_window_follow_banners(RwWindow *self);
+
+/* closing.c */
+gboolean rw_window_close_request(GtkWindow *window);
+
+/* opening.c */
+/* Asks for a folder, and makes a project there, with a route from the template if that is not NULL. */
+void rw_window_new_project(RwWindow *self, const char *template_name);
+void rw_window_choose_project(RwWindow *self);
+void rw_window_open_example(RwWindow *self, const char *name);
+
+/* Shows a chooser, and calls @accept with the path unless it is cancelled. @name and @context may be NULL. */
+typedef void (*RwPathFunc)(RwWindow *self, const char *path, const char *context);
+void rw_window_choose_path(RwWindow *self, GtkFileChooserAction action, const char *title, const char *name,
+                           RwPathFunc accept, const char *context);
+
+/* A new reference, which is not floating. */
+GtkWidget *rw_welcome_new(void);
+
+/* finders.c and shortcuts.c, as commands */
+void rw_window_go_to_anything(GtkWidget *owner, int unused);
+void rw_window_show_commands(GtkWidget *owner, int unused);
+void rw_window_show_shortcuts(GtkWidget *owner, int unused);
+
+/* exports.c, as commands */
+void rw_window_export_picture(GtkWidget *owner, int unused);
+void rw_window_export_manual(GtkWidget *owner, int unused);
+
+/* commands-run.c */
+void rw_window_add_run_actions(RwWindow *self);
