@@ -74,6 +74,7 @@ engine_sources = files(
   'runtime/feed-file.c',
   'runtime/feed.c',
   'runtime/histogram.c',
+  'runtime/junctions.c',
   'runtime/local-engine.c',
   'runtime/monitor.c',
   'runtime/outbox.c',

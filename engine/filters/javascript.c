@@ -44,5 +44,6 @@ const RwDescriptor rw_javascript_descriptor = {
     .icon = "rw-script-symbolic",
     .detail = "$(script)",
     .settings = settings,
+    .costly = TRUE,
     .new_filter = filter_new,
 };

@@ -4,7 +4,8 @@
 #include "engine/store/history.h"
 
 /* A running engine as the monitoring panes see it, wherever it runs. Every call may block, so the window
- * makes them on a worker thread, one at a time. Results are owned as in the headers that define them. */
+ * makes them on two worker threads, one for commands and one for reads, and an implementation must be
+ * thread-safe. Results are owned as in the headers that define them. */
 #define RW_TYPE_ENGINE (rw_engine_get_type())
 G_DECLARE_INTERFACE(RwEngine, rw_engine, RW, ENGINE, GObject)
 

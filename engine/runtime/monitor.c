@@ -6,6 +6,7 @@ struct RwMonitor {
   const RwPlan *plan;
   GMutex lock;
   RwLedger ledger;
+  guint64 stranded;
   guint64 revision;
   RwFigures *figures; /* by key */
   RwKey n_keys;
@@ -20,6 +21,11 @@ RwMonitor *rw_monitor_new(const RwPlan *plan) {
     monitor->n_keys = MAX(monitor->n_keys, ((const RwNode *)plan->nodes->pdata[i])->key + 1);
   monitor->figures = g_new0(RwFigures, monitor->n_keys);
   monitor->link_counts = g_new0(guint64, plan->n_links);
+  for (guint i = 0; i < plan->nodes->len; i++) {
+    const RwNode *node = plan->nodes->pdata[i];
+    if (node->has_queue && node->component->disabled)
+      monitor->figures[node->key].blocked = g_strdup(_("It is disabled. Messages wait until it is enabled"));
+  }
   return monitor;
 }
 
@@ -38,6 +44,8 @@ void rw_monitor_carry_over(RwMonitor *monitor, const RwNode *node, guint64 depth
   monitor->ledger.waiting += depth;
   if (node)
     monitor->figures[node->key].waiting += depth;
+  else
+    monitor->stranded += depth;
 }
 
 static void count_step(RwMonitor *monitor, const RwStep *step) {
@@ -103,8 +111,25 @@ void rw_monitor_set_blocked(RwMonitor *monitor, const RwNode *node, const char *
   monitor->revision++;
 }
 
-static void read_node(const RwMonitor *monitor, const RwNode *node, RwStatistics *statistics) {
-  const RwFigures *figures = &monitor->figures[node->key];
+/* What holds up a shared point, and how long it takes, shows in each route that uses it. The result borrows
+ * `blocked`. */
+static RwFigures read_junction(const RwMonitor *monitor, const RwNode *node) {
+  const RwFigures *own = &monitor->figures[node->key];
+  const RwNode *point = rw_node_get_point(node);
+  if (!point)
+    return (RwFigures){.count = own->count, .errors = own->errors};
+  const RwFigures *shared = &monitor->figures[point->key];
+  return (RwFigures){.count = own->count,
+                     .errors = own->errors,
+                     .waiting = shared->waiting,
+                     .retries = shared->retries,
+                     .blocked = shared->blocked,
+                     .time = node->component->kind == RW_KIND_OUTPUT ? shared->time : own->time,
+                     .mirrors_point = TRUE};
+}
+
+static void read_node(const RwMonitor *monitor, const RwNode *node, const RwFigures *figures,
+                      RwStatistics *statistics) {
   if (figures->count == 0 && figures->waiting == 0 && figures->delivered == 0 && figures->errors == 0 &&
       !figures->blocked)
     return;
@@ -124,7 +149,11 @@ RwStatistics *rw_monitor_read(RwMonitor *monitor) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&monitor->lock);
   statistics->ledger = monitor->ledger;
   statistics->revision = monitor->revision;
-  for (guint i = 0; i < monitor->plan->nodes->len; i++)
-    read_node(monitor, monitor->plan->nodes->pdata[i], statistics);
+  statistics->stranded = monitor->stranded;
+  for (guint i = 0; i < monitor->plan->nodes->len; i++) {
+    const RwNode *node = monitor->plan->nodes->pdata[i];
+    const RwFigures figures = node->target ? read_junction(monitor, node) : monitor->figures[node->key];
+    read_node(monitor, node, &figures, statistics);
+  }
   return statistics;
 }

@@ -117,11 +117,24 @@ static void finish_current(RwOutbox *outbox) {
   note_success(outbox);
 }
 
+static RwPass *route_verdict(const RwOutbox *outbox, GError **error) {
+  const RwServices *services = outbox->services;
+  if (!outbox->node->route->is_point)
+    return rw_router_conclude(outbox->node, services->clock, outbox->current, 0, outbox->verdict);
+  g_autofree char *route = NULL;
+  g_autofree char *sender = NULL;
+  if (!rw_store_find_sender(services->store, outbox->current, &route, &sender, error))
+    return NULL;
+  return rw_router_return(outbox->node, services->clock, outbox->current, route, sender, outbox->verdict);
+}
+
 /* It is committed before the next message goes, since progress noted for that one passes over this one. */
 static gboolean commit_verdict(RwOutbox *outbox, GError **error) {
+  RwPass *pass = route_verdict(outbox, error);
+  if (!pass)
+    return FALSE;
   g_autoptr(GPtrArray) passes = rw_pass_array_new();
-  g_ptr_array_add(
-      passes, rw_router_conclude(outbox->node, outbox->services->clock, outbox->current, 0, outbox->verdict));
+  g_ptr_array_add(passes, pass);
   if (!rw_committer_commit(outbox->services->committer, passes, error))
     return FALSE;
   finish_current(outbox);

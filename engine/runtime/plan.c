@@ -1,5 +1,6 @@
 #include "engine/runtime/plan.h"
 
+#include "engine/runtime/junctions.h"
 #include "engine/script/script.h"
 
 #include <glib/gi18n.h>
@@ -18,6 +19,7 @@ static void node_free(RwNode *node) {
   for (RwPort port = 0; port < RW_N_PORTS; port++)
     g_array_unref(node->links[port]);
   g_clear_pointer(&node->settings, rw_settings_free);
+  g_clear_pointer(&node->users, g_ptr_array_unref);
   g_free(node);
 }
 
@@ -52,10 +54,23 @@ static void make_component(RwNode *node, GPtrArray *problems) {
   }
 }
 
+static void equip_node(RwNode *node, RwEndpoints *endpoints, GPtrArray *problems) {
+  const RwComponent *component = node->component;
+  const gboolean stands_in = endpoints->new_stand_in && component->kind != RW_KIND_FILTER;
+  g_autoptr(GPtrArray) harmless = rw_problems_new();
+  node->settings = rw_settings_new(node->plan->project, node->route, component, node->plan->variables,
+                                   stands_in ? harmless : problems);
+  node->encoding = read_encoding(node);
+  if (stands_in && node->has_queue)
+    node->output = endpoints->new_stand_in(endpoints, node->route, component);
+  else if (!stands_in && node->settings)
+    make_component(node, problems);
+}
+
 static void add_node(RwPlan *plan, const RwRoute *route, const RwComponent *component, RwEndpoints *endpoints,
                      GPtrArray *problems) {
   RwNode *node = g_new(RwNode, 1);
-  *node = (RwNode){.number = plan->nodes->len, .route = route, .component = component};
+  *node = (RwNode){.number = plan->nodes->len, .plan = plan, .route = route, .component = component};
   for (RwPort port = 0; port < RW_N_PORTS; port++) {
     node->links[port] = g_array_new(FALSE, FALSE, sizeof(RwLink));
     g_array_set_clear_func(node->links[port], (GDestroyNotify)link_clear);
@@ -64,15 +79,13 @@ static void add_node(RwPlan *plan, const RwRoute *route, const RwComponent *comp
   if (!component->descriptor)
     return;
 
-  const gboolean stands_in = endpoints->new_stand_in && component->kind != RW_KIND_FILTER;
-  g_autoptr(GPtrArray) harmless = rw_problems_new();
-  node->settings =
-      rw_settings_new(plan->project, route, component, plan->variables, stands_in ? harmless : problems);
-  node->encoding = read_encoding(node);
-  if (stands_in && component->descriptor->new_output)
-    node->output = endpoints->new_stand_in(endpoints, route, component);
-  else if (!stands_in && node->settings)
-    make_component(node, problems);
+  node->has_queue = component->descriptor->new_output != NULL;
+  if (component->disabled && !rw_route_can_disable(route, component->id))
+    rw_problems_add_error(problems, "bad-setting", rw_component_place(component, route, "disabled"),
+                          _("“%s” has no queue, so it cannot be disabled. Disable the connectors to it"),
+                          component->name);
+  if (!component->disabled && !component->descriptor->junction)
+    equip_node(node, endpoints, problems);
 }
 
 static void add_link(RwPlan *plan, RwNode *from, const RwConnector *connector, const RwNode *to,
@@ -103,8 +116,9 @@ static void add_route(RwPlan *plan, const RwRoute *route, RwEndpoints *endpoints
         plan->nodes->pdata[start + route->error_handler->number];
   for (guint i = 0; i < route->connectors->len; i++) {
     const RwConnector *connector = route->connectors->pdata[i];
-    add_link(plan, plan->nodes->pdata[start + connector->from->number], connector,
-             plan->nodes->pdata[start + connector->to->number], problems);
+    if (!connector->disabled)
+      add_link(plan, plan->nodes->pdata[start + connector->from->number], connector,
+               plan->nodes->pdata[start + connector->to->number], problems);
   }
 }
 
@@ -120,6 +134,7 @@ RwPlan *rw_plan_new(RwProject *project, GHashTable *variables, RwEndpoints *endp
     if (file->route)
       add_route(plan, file->route, endpoints, problems);
   }
+  rw_junctions_join(plan, problems);
   return rw_problems_count(problems, RW_SEVERITY_ERROR) == known ? g_steal_pointer(&plan) : NULL;
 }
 
@@ -137,4 +152,8 @@ const RwNode *rw_plan_find(const RwPlan *plan, const char *route_id, const char 
       return node;
   }
   return NULL;
+}
+
+const RwNode *rw_node_get_point(const RwNode *node) {
+  return node->target && node->target->route->is_point ? node->target : NULL;
 }

@@ -6,6 +6,7 @@
 /* A project made ready to run: settings resolved, conditions and scripts compiled, components made. Making
  * one opens and writes nothing, so it is also how a project is checked. */
 
+typedef struct RwPlan RwPlan;
 typedef struct RwNode RwNode;
 
 typedef struct {
@@ -18,25 +19,30 @@ typedef struct {
 struct RwNode {
   guint number; /* among all of the plan's nodes */
   RwKey key;    /* set by the runtime */
+  const RwPlan *plan;
   const RwRoute *route;
   const RwComponent *component;
   const RwNode *error_handler; /* nullable */
-  GArray *links[RW_N_PORTS];   /* RwLink */
+  GArray *links[RW_N_PORTS];   /* RwLink, without the disabled ones */
   RwSettings *settings;
   RwEncoding encoding; /* of an input */
 
-  /* At most one. A stand-in input and a sink have none. */
+  const RwNode *target; /* of a junction: its shared point, or the entrance of the route that it leads to */
+  GPtrArray *users; /* of a shared point: the RwNode that name it, in the plan's order; NULL if none does */
+  gboolean has_queue;
+
+  /* At most one. A stand-in input, a sink, a junction and whatever is disabled have none. */
   RwInput *input;
   RwFilter *filter;
   RwOutput *output;
 };
 
-typedef struct {
+struct RwPlan {
   RwProject *project;
   GHashTable *variables;
   GPtrArray *nodes; /* RwNode */
   guint n_links;
-} RwPlan;
+};
 
 /* Adds every problem of the project's files and settings to @problems, and returns NULL if one is an error.
  * Adds its own references to @project and @variables. */
@@ -44,5 +50,8 @@ RwPlan *rw_plan_new(RwProject *project, GHashTable *variables, RwEndpoints *endp
 void rw_plan_free(RwPlan *plan);
 
 const RwNode *rw_plan_find(const RwPlan *plan, const char *route_id, const char *component_id);
+
+/* The shared point that @node stands for in its route; NULL if it is no shared input or output. */
+const RwNode *rw_node_get_point(const RwNode *node);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RwPlan, rw_plan_free)

@@ -9,12 +9,14 @@ typedef struct {
   RwClock *clock;
   guint depth;
   gboolean ran_away;
+  guint created_before; /* by the routes that had the message from a shared input before this one */
 } Journey;
 
 /* A component, and the step that stands for the message's being there. */
 typedef struct {
   const RwNode *node;
   int step;
+  const RwNode *handler; /* nullable: where its errors go when it has no Error connector */
 } Stop;
 
 static void enter(Journey *journey, const RwNode *node, RwStep step, RwMessage *message);
@@ -27,7 +29,8 @@ static Stop add_within(Journey *journey, Stop stop, RwOutcome outcome, RwMessage
   const RwStep step = {
       stop.node->key,          stop.step, RW_ARRIVAL_WITHIN, RW_NO_CONNECTOR, outcome, 0, g_strdup(note),
       rw_message_ref(message), 0};
-  return (Stop){stop.node, rw_pass_add_step(journey->pass, step)};
+  stop.step = rw_pass_add_step(journey->pass, step);
+  return stop;
 }
 
 /* @taken says which of the port's links; NULL for all. Returns how many that is. */
@@ -50,7 +53,7 @@ static guint leave(Journey *journey, Stop stop, RwPort port, const gboolean *tak
 static void fail(Journey *journey, Stop stop, RwMessage *message, const char *cause) {
   RwRecovery recovery = rw_message_get_recovery(message);
   const gboolean has_connector = stop.node->links[RW_PORT_ERROR]->len > 0;
-  const RwNode *handler = recovery.reached_handler ? NULL : stop.node->error_handler;
+  const RwNode *handler = recovery.reached_handler ? NULL : stop.handler;
   if ((!has_connector && (!handler || handler == stop.node)) ||
       recovery.failures >= RW_MAX_FAILURES_PER_MESSAGE) {
     add_within(journey, stop, RW_OUTCOME_PARKED, message, cause);
@@ -137,37 +140,87 @@ static void run_filter(Journey *journey, Stop stop, RwMessage *message) {
     report(journey, stop, message, error);
 }
 
+static RwStep across_from(Stop stop) {
+  return (RwStep){.parent = stop.step, .arrival = RW_ARRIVAL_JUNCTION, .connector = RW_NO_CONNECTOR};
+}
+
+/* Each route's handler gets its turn. The count of failures goes on, and ends a loop between handlers. */
+static void chain(Journey *journey, Stop stop, RwMessage *message) {
+  const RwNode *entrance = stop.node->target;
+  if (entrance->component->disabled) {
+    g_autofree char *cause = g_strdup_printf(_("The input “%s” of the route “%s” is disabled"),
+                                             entrance->component->name, entrance->route->name);
+    fail(journey, stop, message, cause);
+    return;
+  }
+  const RwRecovery recovery = rw_message_get_recovery(message);
+  g_autoptr(RwMessage) entering =
+      recovery.reached_handler ? rw_message_with_recovery(message, (RwRecovery){recovery.failures, FALSE})
+                               : rw_message_ref(message);
+  enter(journey, entrance, across_from(stop), entering);
+}
+
+static Stop arrive(Journey *journey, const RwNode *node, RwStep step, RwMessage *message) {
+  step.component = node->key;
+  step.message = rw_message_ref(message);
+  step.outcome = node->has_queue                                      ? RW_OUTCOME_QUEUED
+                 : rw_descriptor_is_sink(node->component->descriptor) ? RW_OUTCOME_DISCARDED
+                                                                      : RW_OUTCOME_PASSED;
+  return (Stop){node, rw_pass_add_step(journey->pass, step), node->error_handler};
+}
+
 static void enter(Journey *journey, const RwNode *node, RwStep step, RwMessage *message) {
   journey->ran_away |= journey->depth >= RW_MAX_PASS_DEPTH || journey->pass->steps->len >= RW_MAX_PASS_STEPS;
   if (journey->ran_away)
     return;
-  step.component = node->key;
-  step.message = rw_message_ref(message);
-  step.outcome = node->filter ? RW_OUTCOME_PASSED : node->output ? RW_OUTCOME_QUEUED : RW_OUTCOME_DISCARDED;
-  const Stop stop = {node, rw_pass_add_step(journey->pass, step)};
-  if (node->filter) {
-    journey->depth++;
+  const Stop stop = arrive(journey, node, step, message);
+  journey->depth++;
+  if (node->filter)
     run_filter(journey, stop, message);
-    journey->depth--;
-  }
+  else if (node->component->kind != RW_KIND_OUTPUT) /* a route's entrance, or a disabled filter */
+    route_on(journey, stop, message);
+  else if (rw_node_get_point(node))
+    enter(journey, node->target, across_from(stop), message);
+  else if (node->target)
+    chain(journey, stop, message);
+  journey->depth--;
 }
 
 /* A journey that does not end is undone, so that a loop delivers no flood of copies. */
 static RwPass *finish(Journey *journey, Stop start, RwMessage *message) {
   if (journey->ran_away) {
     g_array_set_size(journey->pass->steps, (guint)(start.step + 1));
-    journey->pass->created = 0;
+    journey->pass->created = journey->created_before;
     g_autofree char *cause = g_strdup_printf(
-        _("The message passed more than %u components in a row, or %u in all. Look for a loop in the route"),
+        _("The message passed more than %u components in a row, or %u in all. Look for a loop in the routes"),
         RW_MAX_PASS_DEPTH, RW_MAX_PASS_STEPS);
     add_within(journey, start, RW_OUTCOME_FAULTED, message, cause);
   }
   return journey->pass;
 }
 
+/* Each route makes a journey of its own, so that a loop in one does not cost the others their copies. */
+static void share_out(Journey *journey, Stop point, RwMessage *message) {
+  const GPtrArray *users = point.node->users;
+  guint count = 0;
+  for (guint i = 0; users && i < users->len; i++) {
+    const RwNode *user = users->pdata[i];
+    if (user->component->disabled)
+      continue;
+    journey->pass->created += count++ > 0;
+    Journey own = {.pass = journey->pass, .clock = journey->clock, .created_before = journey->pass->created};
+    const Stop entrance = arrive(&own, user, across_from(point), message);
+    route_on(&own, entrance, message);
+    finish(&own, entrance, message);
+  }
+  if (count == 0)
+    add_within(journey, point, RW_OUTCOME_PARKED, message,
+               _("No route takes messages from this shared input, or each is disabled"));
+}
+
 RwPass *rw_router_receive(const RwNode *input, RwClock *clock, RwMessage *message, const char *source,
                           const char *refusal, GError **error) {
-  Journey journey = {rw_pass_new(rw_clock_now(clock), message), clock, 0, FALSE};
+  Journey journey = {.pass = rw_pass_new(rw_clock_now(clock), message), .clock = clock};
   g_autoptr(GError) flaw = NULL;
   const gint64 start = rw_clock_ticks(clock);
   if (refusal)
@@ -183,32 +236,54 @@ RwPass *rw_router_receive(const RwNode *input, RwClock *clock, RwMessage *messag
                         g_strdup(source),
                         rw_message_ref(message),
                         0};
-  const Stop stop = {input, rw_pass_add_step(journey.pass, first)};
+  const Stop stop = {input, rw_pass_add_step(journey.pass, first), input->error_handler};
 
   if (flaw) {
     g_autofree char *cause =
         source ? g_strdup_printf("%s: %s", source, flaw->message) : g_strdup(flaw->message);
     add_within(&journey, stop, RW_OUTCOME_PARKED, message, cause);
     g_propagate_error(error, g_steal_pointer(&flaw));
+  } else if (input->route->is_point) {
+    share_out(&journey, stop, message);
   } else {
     route_on(&journey, stop, message);
   }
   return finish(&journey, stop, message);
 }
 
+static RwPass *give_up(Journey *journey, Stop stop, RwMessage *message, const GError *failure) {
+  if (g_error_matches(failure, RW_ERROR, RW_ERROR_TECHNICAL))
+    add_within(journey, stop, RW_OUTCOME_PARKED, message, failure->message);
+  else
+    report(journey, stop, message, failure);
+  return finish(journey, stop, message);
+}
+
 RwPass *rw_router_conclude(const RwNode *output, RwClock *clock, const RwWaiting *waiting, gint64 duration,
                            const GError *failure) {
-  Journey journey = {rw_pass_new_resumed(rw_clock_now(clock), waiting), clock, 0, FALSE};
-  const Stop queue = {output, RW_NO_STEP};
-  if (g_error_matches(failure, RW_ERROR, RW_ERROR_TECHNICAL)) {
-    add_within(&journey, queue, RW_OUTCOME_PARKED, waiting->message, failure->message);
-  } else if (failure) {
-    report(&journey, queue, waiting->message, failure);
-  } else {
-    const RwStep delivery = {
-        output->key, RW_NO_STEP, RW_ARRIVAL_WITHIN, RW_NO_CONNECTOR, RW_OUTCOME_DELIVERED, duration, NULL,
-        NULL,        0};
-    rw_pass_add_step(journey.pass, delivery);
+  Journey journey = {.pass = rw_pass_new_resumed(rw_clock_now(clock), waiting), .clock = clock};
+  if (failure)
+    return give_up(&journey, (Stop){output, RW_NO_STEP, output->error_handler}, waiting->message, failure);
+  const RwStep delivery = {
+      output->key, RW_NO_STEP, RW_ARRIVAL_WITHIN, RW_NO_CONNECTOR, RW_OUTCOME_DELIVERED, duration, NULL,
+      NULL,        0};
+  rw_pass_add_step(journey.pass, delivery);
+  return journey.pass;
+}
+
+static const RwNode *find_handler(const RwPlan *plan, const char *route_id) {
+  const RwRoute *route = rw_project_find_route_by_id(plan->project, route_id);
+  return route && route->error_handler ? rw_plan_find(plan, route_id, route->error_handler->id) : NULL;
+}
+
+RwPass *rw_router_return(const RwNode *point, RwClock *clock, const RwWaiting *waiting, const char *route_id,
+                         const char *sender_id, const GError *failure) {
+  Journey journey = {.pass = rw_pass_new_resumed(rw_clock_now(clock), waiting), .clock = clock};
+  Stop stop = {point, RW_NO_STEP, find_handler(point->plan, route_id)};
+  const RwNode *sender = rw_plan_find(point->plan, route_id, sender_id);
+  if (sender && sender->component->kind == RW_KIND_OUTPUT && rw_node_get_point(sender)) {
+    stop = add_within(&journey, stop, RW_OUTCOME_FAILED, waiting->message, failure->message);
+    stop.node = sender;
   }
-  return finish(&journey, queue, waiting->message);
+  return give_up(&journey, stop, waiting->message, failure);
 }

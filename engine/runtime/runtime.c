@@ -16,6 +16,7 @@ struct RwRuntime {
   gboolean stopped; /* atomic */
 };
 
+/* NULL for an output that is disabled, or no longer in the project. */
 static RwOutbox *find_outbox(const RwRuntime *runtime, RwKey key) {
   return g_hash_table_lookup(runtime->outboxes_by_key, GUINT_TO_POINTER(key));
 }
@@ -26,8 +27,9 @@ static void hand_on(RwRuntime *runtime, const GPtrArray *passes) {
     const RwPass *pass = passes->pdata[i];
     for (guint j = 0; j < pass->steps->len; j++) {
       const RwStep *step = rw_pass_get_step(pass, (int)j);
-      if (step->outcome == RW_OUTCOME_QUEUED)
-        rw_outbox_offer(find_outbox(runtime, step->component), pass, step);
+      RwOutbox *outbox = step->outcome == RW_OUTCOME_QUEUED ? find_outbox(runtime, step->component) : NULL;
+      if (outbox)
+        rw_outbox_offer(outbox, pass, step);
     }
   }
 }
@@ -51,7 +53,7 @@ static gboolean prepare_node(RwRuntime *runtime, const RwNode *node, GError **er
     g_ptr_array_add(runtime->outboxes, outbox);
     g_hash_table_insert(runtime->outboxes_by_key, GUINT_TO_POINTER(node->key), outbox);
   }
-  if (!node->input)
+  if (!node->input || (node->route->is_point && !node->users))
     return TRUE;
   RwFeed *feed = rw_feed_new(node, &runtime->services);
   g_ptr_array_add(runtime->feeds, feed);
@@ -66,12 +68,12 @@ static gboolean resume_queues(RwRuntime *runtime, GError **error) {
   for (guint i = 0; i < backlogs->len; i++) {
     const RwBacklog *backlog = &g_array_index(backlogs, RwBacklog, i);
     RwOutbox *outbox = find_outbox(runtime, backlog->key);
-    rw_monitor_carry_over(runtime->services.monitor,
-                          outbox ? rw_plan_find(runtime->plan, backlog->route, backlog->component) : NULL,
-                          backlog->depth);
+    const RwNode *node = rw_plan_find(runtime->plan, backlog->route, backlog->component);
+    const RwNode *owner = node && node->has_queue ? node : NULL;
+    rw_monitor_carry_over(runtime->services.monitor, owner, backlog->depth);
     if (outbox)
       rw_outbox_resume(outbox, backlog->last_step);
-    else
+    else if (!owner)
       g_message(_("Messages wait for the output “%s” of the route “%s”, which the project no longer has. "
                   "They are kept (%llu), and go out once it is back"),
                 backlog->component, backlog->route, (unsigned long long)backlog->depth);
@@ -134,8 +136,15 @@ void rw_runtime_free(RwRuntime *runtime) {
   g_free(runtime);
 }
 
+static gboolean check_enabled(const RwNode *node, GError **error) {
+  return !node || !node->component->disabled ||
+         rw_fail(error, RW_ERROR_INVALID, _("“%s” is disabled. Enable it first"), node->component->name);
+}
+
 static RwFeed *open_feed(RwRuntime *runtime, RwAddress input, GError **error) {
   const RwNode *node = rw_plan_find(runtime->plan, input.route, input.component);
+  if (!check_enabled(node, error))
+    return NULL;
   if (node && node->component->kind == RW_KIND_INPUT && !g_atomic_int_get(&runtime->stopped))
     return rw_feed_new(node, &runtime->services);
   rw_fail(error, RW_ERROR_INVALID, _("The engine is not running an input “%s”"), input.component);
@@ -162,6 +171,10 @@ gboolean rw_runtime_inject_file(RwRuntime *runtime, RwAddress input, GFile *file
 
 gboolean rw_runtime_skip(RwRuntime *runtime, RwAddress output, GError **error) {
   const RwNode *node = rw_plan_find(runtime->plan, output.route, output.component);
+  if (node && rw_node_get_point(node))
+    node = node->target;
+  if (!check_enabled(node, error))
+    return FALSE;
   return (node && node->output && rw_outbox_skip(find_outbox(runtime, node->key))) ||
          rw_fail(error, RW_ERROR_INVALID, _("No message blocks “%s”"), output.component);
 }

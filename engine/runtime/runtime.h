@@ -24,13 +24,15 @@ typedef struct {
   const char *component; /* its id */
 } RwAddress;
 
-/* Feeds in the messages of @file as if the input had received them, and adds their number to @count. */
+/* Feeds in the messages of @file as if the input had received them, and adds their number to @count.
+ * A route's shared input feeds that route alone, and the point itself all that use it. A disabled input
+ * refuses. */
 gboolean rw_runtime_inject_file(RwRuntime *runtime, RwAddress input, GFile *file, guint *count,
                                 GError **error);
 /* The same for one message. */
 gboolean rw_runtime_inject(RwRuntime *runtime, RwAddress input, GBytes *bytes, GError **error);
 
-/* Moves the message that blocks an output to the Error Queue. */
+/* Moves the message that blocks an output, or a shared output's point, to the Error Queue. */
 gboolean rw_runtime_skip(RwRuntime *runtime, RwAddress output, GError **error);
 
 /* For a virtual clock: does all the work that falls due within @span, which may be 0. */

@@ -46,6 +46,22 @@ const RwFigures *rw_statistics_find(const RwStatistics *statistics, const char *
   return figures ? figures : &nothing;
 }
 
+static void add_blocked(gpointer subject, gpointer value, gpointer total) {
+  const RwFigures *figures = value;
+  if (figures->blocked && !figures->mirrors_point)
+    *(guint64 *)total += figures->waiting;
+}
+
+static void add_blocked_in_route(gpointer id, gpointer route, gpointer total) {
+  g_hash_table_foreach(route, add_blocked, total);
+}
+
+guint64 rw_statistics_count_blocked(const RwStatistics *statistics) {
+  guint64 total = statistics->stranded;
+  g_hash_table_foreach(statistics->routes, add_blocked_in_route, &total);
+  return total;
+}
+
 gboolean rw_ledger_balances(const RwLedger *ledger) {
   return ledger->carried_over + ledger->received + ledger->created ==
          ledger->delivered + ledger->discarded + ledger->waiting + ledger->in_error_queue;

@@ -13,6 +13,7 @@ typedef struct {
   guint64 retries;
   char *blocked; /* why it cannot work; NULL while it can */
   RwHistogram time;
+  gboolean mirrors_point; /* a shared input or output, some of whose figures repeat those of its point */
 } RwFigures;
 
 /* carried_over + received + created = delivered + discarded + waiting + in_error_queue */
@@ -28,6 +29,7 @@ typedef struct {
 
 typedef struct {
   RwLedger ledger;
+  guint64 stranded; /* waiting for outputs that the project no longer has */
   guint64 revision; /* grows whenever a figure changes */
   GHashTable *routes;
 } RwStatistics;
@@ -43,6 +45,10 @@ void rw_statistics_add(RwStatistics *statistics, const char *route_id, const cha
 /* Borrowed. All zeroes where nothing has happened. */
 const RwFigures *rw_statistics_find(const RwStatistics *statistics, const char *route_id,
                                     const char *subject);
+
+/* The waiting messages that will not go out by themselves: those at an output that is blocked, disabled or
+ * gone, each counted once. */
+guint64 rw_statistics_count_blocked(const RwStatistics *statistics);
 
 gboolean rw_ledger_balances(const RwLedger *ledger);
 /* One sentence. Newly allocated. */

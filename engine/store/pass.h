@@ -13,7 +13,8 @@ typedef enum {
   RW_ARRIVAL_NO_MATCH = 2,
   RW_ARRIVAL_ERROR = 3,
   RW_ARRIVAL_HANDLER = 4,
-  RW_ARRIVAL_WITHIN = 5, /* what then happened in the same component */
+  RW_ARRIVAL_WITHIN = 5,   /* what then happened in the same component, or in the one that used a point */
+  RW_ARRIVAL_JUNCTION = 6, /* from another route, or to or from a shared point */
 } RwArrival;
 
 typedef enum {

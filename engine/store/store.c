@@ -183,6 +183,22 @@ gboolean rw_store_fetch(RwStore *store, RwKey queue, gint64 after, gsize budget,
   return rw_connection_end(store->reader, error);
 }
 
+/* The path of a waiting message is never pruned, so it need not be kept a second time in the queue. */
+gboolean rw_store_find_sender(RwStore *store, const RwWaiting *waiting, char **route, char **component,
+                              GError **error) {
+  RwDatabase *database = rw_connection_begin(store->reader);
+  sqlite3_stmt *row = rw_database_query(
+      database,
+      "SELECT c.route, c.id FROM step s JOIN step p ON p.message = s.message AND p.id = s.parent "
+      "JOIN component c ON c.key = p.component WHERE s.message = ? AND s.id = ?",
+      RW_VALUES(RW_NUMBER(waiting->message_id), RW_NUMBER(waiting->step)));
+  const gboolean found = rw_database_next(database, row);
+  *route = found ? rw_column_text(row, 0) : g_strdup("");
+  *component = found ? rw_column_text(row, 1) : g_strdup("");
+  sqlite3_reset(row);
+  return rw_connection_end(store->reader, error);
+}
+
 gboolean rw_store_get_position(RwStore *store, RwKey input, char **position, GError **error) {
   RwDatabase *database = rw_connection_begin(store->reader);
   sqlite3_stmt *row = rw_database_query(database, "SELECT position FROM component WHERE key = ?",

@@ -54,6 +54,10 @@ GArray *rw_store_list_backlogs(RwStore *store, GError **error);
 gboolean rw_store_fetch(RwStore *store, RwKey queue, gint64 after, gsize budget, GQueue *into,
                         GError **error);
 
+/* Sets @route and @component to the newly allocated ids of what handed @waiting to its queue. */
+gboolean rw_store_find_sender(RwStore *store, const RwWaiting *waiting, char **route, char **component,
+                              GError **error);
+
 /* Sets @position to newly allocated text, or to NULL if none is kept. */
 gboolean rw_store_get_position(RwStore *store, RwKey input, char **position, GError **error);
 

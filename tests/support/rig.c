@@ -6,8 +6,52 @@ static const GPtrArray *keep_array(GPtrArray *array) {
   return array;
 }
 
+static void replace_file(const char *stem, const char *suffix, const char *text) {
+  const char *path = rw_test_format("project/%s%s", stem, suffix);
+  unlink(rw_test_path(path));
+  rw_test_write(path, text);
+}
+
 void rw_rig_write_script(const char *id, const char *source) {
-  rw_test_write(rw_test_format("project/%s.js", id), source);
+  replace_file(id, ".js", source);
+}
+
+void rw_rig_write_route(const char *stem, const char *route_attributes, const char *body) {
+  replace_file(stem, RW_ROUTE_SUFFIX, rw_test_format("<route %s>%s</route>", route_attributes, body));
+}
+
+void rw_rig_write_point(const char *stem, const char *component) {
+  replace_file(stem, RW_POINT_SUFFIX, rw_test_format("<point>%s</point>", component));
+}
+
+static RwProject *load_with_route(const char *route_attributes, const char *body) {
+  unlink(rw_test_path("project/main.route.xml"));
+  return rw_test_load(rw_test_write_project(route_attributes, body));
+}
+
+static const char *list_problems(RwProject *project, RwEndpoints *endpoints) {
+  g_autoptr(GHashTable) variables =
+      rw_manifest_resolve_variables(rw_project_get_manifest(project), NULL, NULL);
+  g_autoptr(GPtrArray) problems = rw_problems_new();
+  g_autoptr(RwPlan) plan = rw_plan_new(project, variables, endpoints, problems);
+  g_assert_cmpint(plan == NULL, ==, problems->len > 0);
+  GString *text = g_string_new(NULL);
+  for (guint i = 0; i < problems->len; i++) {
+    const RwProblem *problem = problems->pdata[i];
+    const RwPlace place = problem->place;
+    g_test_message("%s", problem->text);
+    g_string_append_printf(text, "%s%s:%u %s.%s [%s]", i > 0 ? "; " : "", place.file, place.line,
+                           place.subject ? place.subject : "", place.setting ? place.setting : "",
+                           problem->rule);
+  }
+  return rw_test_keep(g_string_free(text, FALSE));
+}
+
+const char *rw_rig_problems(const char *body) {
+  g_autoptr(RwProject) project = load_with_route("", body);
+  const char *live = list_problems(project, rw_endpoints_get_live());
+  g_assert_cmpstr(list_problems(project, rw_endpoints_get_stand_ins()), ==, live);
+  return live;
 }
 
 RwOffline *rw_rig_new(const char *route_attributes, const char *body) {
@@ -18,8 +62,7 @@ RwOffline *rw_rig_new(const char *route_attributes, const char *body) {
 }
 
 void rw_rig_restart(RwOffline *rig, const char *route_attributes, const char *body) {
-  unlink(rw_test_path("project/main.route.xml"));
-  g_autoptr(RwProject) project = rw_test_load(rw_test_write_project(route_attributes, body));
+  g_autoptr(RwProject) project = load_with_route(route_attributes, body);
   g_autoptr(GHashTable) variables =
       rw_manifest_resolve_variables(rw_project_get_manifest(project), NULL, NULL);
   g_autoptr(GPtrArray) problems = rw_problems_new();
@@ -29,9 +72,13 @@ void rw_rig_restart(RwOffline *rig, const char *route_attributes, const char *bo
 }
 
 void rw_rig_send(RwOffline *rig, const char *text) {
+  rw_rig_send_to(rig, (RwAddress){"main", "in"}, text);
+}
+
+void rw_rig_send_to(RwOffline *rig, RwAddress input, const char *text) {
   g_autoptr(GBytes) bytes = g_bytes_new(text, strlen(text));
   g_autoptr(GError) error = NULL;
-  rw_runtime_inject(rig->runtime, (RwAddress){"main", "in"}, bytes, &error);
+  rw_runtime_inject(rig->runtime, input, bytes, &error);
   g_assert_no_error(error);
   rw_runtime_advance(rig->runtime, 0);
 }
@@ -50,18 +97,18 @@ const RwMessage *rw_rig_last_accepted(RwOffline *rig, const char *output) {
   return messages->pdata[messages->len - 1];
 }
 
-static const RwStatistics *read_statistics(RwOffline *rig) {
+const RwStatistics *rw_rig_statistics(RwOffline *rig) {
   RwStatistics *statistics = rw_runtime_read_statistics(rig->runtime);
   g_test_queue_destroy((GDestroyNotify)rw_statistics_unref, statistics);
   return statistics;
 }
 
 const RwFigures *rw_rig_figures(RwOffline *rig, const char *subject) {
-  return rw_statistics_find(read_statistics(rig), "main", subject);
+  return rw_statistics_find(rw_rig_statistics(rig), "main", subject);
 }
 
 const char *rw_rig_ledger(RwOffline *rig) {
-  const RwLedger *ledger = &read_statistics(rig)->ledger;
+  const RwLedger *ledger = &rw_rig_statistics(rig)->ledger;
   g_assert_true(rw_ledger_balances(ledger));
   return rw_test_keep(rw_ledger_to_string(ledger));
 }
@@ -77,7 +124,7 @@ const GPtrArray *rw_rig_trace(RwOffline *rig, gint64 message) {
 }
 
 const char *rw_rig_path(RwOffline *rig, gint64 message) {
-  static const char *const arrivals[] = {"", " > ", " ?> ", " !> ", " ^> ", " "};
+  static const char *const arrivals[] = {"", " > ", " ?> ", " !> ", " ^> ", " ", " => "};
   static const char *const outcomes[] = {"",        ":discarded", ":queued", ":delivered",
                                          ":failed", ":parked",    ":faulted"};
   const GPtrArray *steps = rw_rig_trace(rig, message);
