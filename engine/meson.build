@@ -83,6 +83,7 @@ engine_sources = files(
   'runtime/runtime.c',
   'runtime/statistics.c',
   'script/host.c',
+  'script/libraries.c',
   'script/script.c',
   'script/value.c',
   'script/vm.c',

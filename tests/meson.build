@@ -48,6 +48,7 @@ engine_tests = [
   'formats/reader',
   'script/api',
   'script/isolation',
+  'script/libraries',
 
   # Projects
 

@@ -21,12 +21,16 @@ typedef struct {
 /* A new array of RwEmitted that owns what they hold. */
 GArray *rw_emitted_array_new(void);
 
+typedef struct RwLibraries RwLibraries;
+
 /* One message's visit to a filter. */
 typedef struct {
   RwMessage *message;
   RwClock *clock;
-  GArray *emitted; /* RwEmitted; left empty, the message is discarded */
-  GString *log;    /* NULL until something is logged; it goes into the message's history */
+  GArray *emitted;              /* RwEmitted; left empty, the message is discarded */
+  GString *log;                 /* NULL until something is logged; it goes into the message's history */
+  const RwProject *project;     /* nullable; it says which variables are secret */
+  const RwLibraries *libraries; /* nullable */
 } RwVisit;
 
 struct RwFilter {

@@ -1,6 +1,7 @@
 #include "engine/runtime/plan.h"
 
 #include "engine/runtime/junctions.h"
+#include "engine/script/libraries.h"
 #include "engine/script/script.h"
 
 #include <glib/gi18n.h>
@@ -40,11 +41,13 @@ static void make_component(RwNode *node, GPtrArray *problems) {
     node->filter = descriptor->new_filter(node->settings, &error);
   else if (descriptor->new_output)
     node->output = descriptor->new_output(node->settings, &error);
+  g_autofree char *script = rw_component_find_script(node->component, node->route);
+  if (script && !error)
+    rw_libraries_check_script(node->plan->libraries, script, node->component->id, problems);
   if (!error)
     return;
 
   RwPlace place = rw_component_place(node->component, node->route, NULL);
-  g_autofree char *script = rw_component_find_script(node->component, node->route);
   if (error->domain == RW_SCRIPT_SYNTAX_ERROR) {
     place = (RwPlace){script, (guint)error->code, node->component->id, "script"};
     rw_problems_add_error(problems, "bad-script", place, "%s", error->message);
@@ -124,9 +127,10 @@ static void add_route(RwPlan *plan, const RwRoute *route, RwEndpoints *endpoints
 
 RwPlan *rw_plan_new(RwProject *project, GHashTable *variables, RwEndpoints *endpoints, GPtrArray *problems) {
   g_autoptr(RwPlan) plan = g_new(RwPlan, 1);
-  *plan = (RwPlan){rw_project_ref(project), g_hash_table_ref(variables),
-                   g_ptr_array_new_with_free_func((GDestroyNotify)node_free), 0};
   const guint known = rw_problems_count(problems, RW_SEVERITY_ERROR);
+  *plan = (RwPlan){rw_project_ref(project), g_hash_table_ref(variables),
+                   g_ptr_array_new_with_free_func((GDestroyNotify)node_free), 0,
+                   rw_libraries_new(project, problems)};
   const GPtrArray *files = rw_project_get_files(project);
   for (guint i = 0; i < files->len; i++) {
     const RwFile *file = files->pdata[i];
@@ -140,6 +144,7 @@ RwPlan *rw_plan_new(RwProject *project, GHashTable *variables, RwEndpoints *endp
 
 void rw_plan_free(RwPlan *plan) {
   g_ptr_array_unref(plan->nodes);
+  rw_libraries_free(plan->libraries);
   g_hash_table_unref(plan->variables);
   rw_project_unref(plan->project);
   g_free(plan);

@@ -42,6 +42,7 @@ struct RwPlan {
   GHashTable *variables;
   GPtrArray *nodes; /* RwNode */
   guint n_links;
+  RwLibraries *libraries;
 };
 
 /* Adds every problem of the project's files and settings to @problems, and returns NULL if one is an error.

@@ -126,8 +126,9 @@ static void route_emitted(Journey *journey, Stop stop, const GArray *all) {
 }
 
 static void run_filter(Journey *journey, Stop stop, RwMessage *message) {
+  const RwPlan *plan = stop.node->plan;
   g_autoptr(GArray) emitted = rw_emitted_array_new();
-  RwVisit visit = {message, journey->clock, emitted, NULL};
+  RwVisit visit = {message, journey->clock, emitted, NULL, plan->project, plan->libraries};
   g_autoptr(GError) error = NULL;
 
   const gint64 start = rw_clock_ticks(journey->clock);

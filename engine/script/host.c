@@ -1,6 +1,8 @@
 /* The functions that prelude.js builds the script API on. Each takes a message's handle, or 0, and then up
  * to two strings. */
 
+#include "engine/core/json.h"
+#include "engine/model/secrets.h"
 #include "engine/script/private.h"
 
 #include <glib/gi18n.h>
@@ -30,6 +32,27 @@ static JSValueRef make_array(const Request *request, const char *const *items, g
   for (guint i = 0; i < count; i++)
     JSObjectSetPropertyAtIndex(request->context, array, i, rw_js_from_text(request->context, items[i]), NULL);
   return array;
+}
+
+static void add_as_json(gpointer name, gpointer value, gpointer variables) {
+  g_autoptr(json_object) string = rw_json_string(value);
+  const char *quoted = rw_json_write(string);
+  g_hash_table_insert(variables, name, g_strndup(quoted + 1, strlen(quoted) - 2));
+}
+
+/* For text that goes into the history. An object is shown as JSON, so a secret may also stand there escaped.
+ * Newly allocated. */
+static char *hide_secrets(const RwCall *call, const char *text) {
+  const RwProject *project = call->visit->project;
+  GString *hidden = g_string_new(text);
+  if (project && strchr(text, '\\')) {
+    g_autoptr(GHashTable) escaped = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    g_hash_table_foreach(call->scope->variables, add_as_json, escaped);
+    rw_secrets_hide(project, escaped, hidden);
+  }
+  if (project)
+    rw_secrets_hide(project, call->scope->variables, hidden);
+  return g_string_free(hidden, FALSE);
 }
 
 static RwPath *parse_path(const Request *request) {
@@ -117,9 +140,10 @@ static JSValueRef set_property(const Request *request) {
 }
 
 static JSValueRef add_error(const Request *request) {
+  g_autofree char *cause = hide_secrets(request->call, request->first);
   if (!request->target->error)
-    request->target->error = g_strdup(request->first);
-  return replace(request, rw_message_with_error(request->target->message, request->first));
+    request->target->error = g_strdup(cause);
+  return replace(request, rw_message_with_error(request->target->message, cause));
 }
 
 /* With text, a new message that has the properties of the one named; else a copy of that one. */
@@ -140,8 +164,16 @@ static JSValueRef get_variable(const Request *request) {
   return value ? take_text(request, g_utf8_make_valid(value, -1)) : NULL;
 }
 
+static JSValueRef find_library(const Request *request) {
+  const RwCall *call = request->call;
+  const RwProgram *library =
+      rw_libraries_find(call->visit->libraries, call->path, request->first, request->error);
+  return library ? rw_vm_compile(call->vm, library, request->error) : NULL;
+}
+
 static JSValueRef write_log(const Request *request) {
-  rw_visit_log(request->call->visit, request->first);
+  g_autofree char *line = hide_secrets(request->call, request->first);
+  rw_visit_log(request->call->visit, line);
   return NULL;
 }
 
@@ -169,9 +201,12 @@ static JSValueRef decode_base64(const Request *request) {
   return NULL;
 }
 
+/* Takes what was thrown and, if that is known, its file and line. */
 static JSValueRef fail(const Request *request) {
+  g_autofree char *cause = hide_secrets(request->call, request->first);
   g_free(request->call->failure);
-  request->call->failure = g_strdup(request->first);
+  request->call->failure =
+      g_strdup_printf("%s: %s", request->second ? request->second : request->call->path, cause);
   return NULL;
 }
 
@@ -220,6 +255,7 @@ static const Binding bindings[] = {
     {"addError", add_error, TRUE},
     {"append", append, FALSE},
     {"getVariable", get_variable, FALSE},
+    {"findLibrary", find_library, FALSE},
     {"log", write_log, FALSE},
     {"now", now, FALSE},
     {"random", random_word, FALSE},

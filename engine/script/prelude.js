@@ -117,6 +117,31 @@
     parseDate,
   });
 
+  // A compiled file serves every message, so nothing may be kept on it.
+  function seal(program) {
+    if (!Object.isFrozen(program)) Object.freeze(Object.freeze(program).prototype);
+    return program;
+  }
+
+  // The libraries that this run has loaded, by their compiled functions.
+  let modules = null;
+
+  function require(name) {
+    const library = host.findLibrary(0, text(name));
+    modules ??= new Map();
+    if (!modules.has(library)) {
+      const module = { exports: {} };
+      modules.set(library, module);
+      try {
+        seal(library).call(module.exports, module.exports, module, require);
+      } catch (thrown) {
+        modules.delete(library);
+        throw thrown;
+      }
+    }
+    return modules.get(library).exports;
+  }
+
   // What follows leaves a script no way to keep anything, or to get round the limits.
 
   const promisePrototype = Promise.prototype;
@@ -161,25 +186,27 @@
     }
   }
   const segments = new Intl.Segmenter().segment('');
-  freeze([globalThis, Message, output, overridden, promisePrototype, function* () {}, async () => {}, async function* () {},
-    [].values(), new Map().values(), new Set().values(), ''[Symbol.iterator](), ''.matchAll(/./g),
+  freeze([globalThis, Message, output, require, overridden, promisePrototype, function* () {}, async () => {},
+    async function* () {}, [].values(), new Map().values(), new Set().values(), ''[Symbol.iterator](), ''.matchAll(/./g),
     [].values().map?.(String), globalThis.Iterator?.from({ next() {} }), segments, segments[Symbol.iterator]()]);
 
+  // The arguments for host.fail. The innermost frame in a file is in the script or in one of its libraries.
   function describe(thrown) {
     try {
-      const line = /\.js:(\d+):\d+$/im.exec(thrown?.stack ?? '')?.[1];
-      return clean(`${line ? `${line - headLines}:` : ''} ${show(thrown)}`);
+      const [, file, line] = /^(?:[^@\n]*@)?(.*\.js):(\d+):\d+$/im.exec(thrown?.stack ?? '') ?? [];
+      return [clean(`${show(thrown)}`), ...(file ? [clean(`${file}:${line - headLines}`)] : [])];
     } catch {
-      return ' Error';
+      return ['Error'];
     }
   }
 
   return function run(script) {
     try {
-      if (!Object.isFrozen(script)) Object.freeze(Object.freeze(script).prototype);
-      script(Object.freeze([new Message(0)]), output);
+      seal(script)(Object.freeze([new Message(0)]), output, require);
     } catch (thrown) {
-      host.fail(0, describe(thrown));
+      host.fail(0, ...describe(thrown));
+    } finally {
+      modules = null;
     }
   };
 });

@@ -14,25 +14,51 @@ typedef enum {
   RW_HALT_ASYNC,
 } RwHalt;
 
+typedef enum {
+  RW_PROGRAM_FILTER,
+  RW_PROGRAM_LIBRARY,
+} RwProgramKind;
+
+/* A source file, which each machine compiles once. */
+typedef struct {
+  RwProgramKind kind;
+  char *path;
+  char *digest;
+  GBytes *source;
+} RwProgram;
+
+/* A virtual machine, which one thread at a time may use. */
+typedef struct RwVm RwVm;
+
 /* One run of a script, as the host functions see it. */
 typedef struct {
+  RwVm *vm;
+  const char *path; /* of the filter's script */
   RwVisit *visit;
   const RwScope *scope;
   GArray *messages; /* RwEmitted, by handle; 0 is the input */
-  char *failure;    /* the exception that ended the run */
+  char *failure;    /* the exception that ended the run, with its place */
   gboolean returned;
   gboolean used_after_return;
 } RwCall;
 
-/* A virtual machine, which one thread at a time may use. */
-typedef struct RwVm RwVm;
+/* script.c */
+/* Checks the syntax. Clear @program even if that fails. */
+gboolean rw_program_init(RwProgram *program, RwProgramKind kind, const char *path, GBytes *source,
+                         GError **error);
+void rw_program_clear(RwProgram *program);
+
+/* libraries.c */
+/* What the filter's script at @script gets for @name. Borrowed from @libraries, which may be NULL. */
+const RwProgram *rw_libraries_find(const RwLibraries *libraries, const char *script, const char *name,
+                                   GError **error);
 
 /* vm.c */
 /* An idle one from the process's pool, or a new one. */
 RwVm *rw_vm_acquire(GError **error);
 void rw_vm_release(RwVm *vm);
-/* Borrowed from @vm, which caches it under @digest. */
-JSObjectRef rw_vm_compile(RwVm *vm, const char *digest, const char *path, GBytes *source, GError **error);
+/* Borrowed from @vm, which caches it under its digest. */
+JSObjectRef rw_vm_compile(RwVm *vm, const RwProgram *program, GError **error);
 RwHalt rw_vm_run(RwVm *vm, JSObjectRef function, RwCall *call);
 /* The run under way on this thread, or NULL. */
 RwCall *rw_vm_get_call(void);

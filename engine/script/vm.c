@@ -167,14 +167,16 @@ static void report_syntax_error(JSContextRef context, JSValueRef exception, cons
                       text ? text : "SyntaxError");
 }
 
-static JSObjectRef make_function(JSContextRef context, const char *path, const GString *body,
+static JSObjectRef make_function(JSContextRef context, const RwProgram *program, const GString *body,
                                  const char *reason, GError **error) {
-  g_autofree char *url = g_utf8_make_valid(path, -1);
-  JSStringRef strings[] = {JSStringCreateWithUTF8CString("input"), JSStringCreateWithUTF8CString("output"),
+  static const char *const parameters[] = {
+      [RW_PROGRAM_FILTER] = "input, output, require", [RW_PROGRAM_LIBRARY] = "exports, module, require"};
+  g_autofree char *url = g_utf8_make_valid(program->path, -1);
+  JSStringRef strings[] = {JSStringCreateWithUTF8CString(parameters[program->kind]),
                            JSStringCreateWithUTF8CString(body->str), JSStringCreateWithUTF8CString(url)};
   JSValueRef exception = NULL;
   JSObjectRef function =
-      JSObjectMakeFunction(context, NULL, 2, strings, strings[2], strings[3], 1, &exception);
+      JSObjectMakeFunction(context, NULL, 1, strings, strings[1], strings[2], 1, &exception);
   for (gsize i = 0; i < G_N_ELEMENTS(strings); i++)
     JSStringRelease(strings[i]);
   if (!function)
@@ -183,26 +185,27 @@ static JSObjectRef make_function(JSContextRef context, const char *path, const G
 }
 
 /* Respelling the word breaks the syntax only where it is a keyword, and not in a name, string or comment. */
-static gboolean check_not_async(JSContextRef context, const char *path, GString *body, GError **error) {
+static gboolean check_not_async(JSContextRef context, const RwProgram *program, GString *body,
+                                GError **error) {
   return g_string_replace(body, "async", "asynC", 0) == 0 ||
-         make_function(context, path, body, _("Scripts cannot use promises, async or await"), error);
+         make_function(context, program, body, _("Scripts cannot use promises, async or await"), error);
 }
 
-JSObjectRef rw_vm_compile(RwVm *vm, const char *digest, const char *path, GBytes *source, GError **error) {
-  JSObjectRef function = g_hash_table_lookup(vm->functions, digest);
+JSObjectRef rw_vm_compile(RwVm *vm, const RwProgram *program, GError **error) {
+  JSObjectRef function = g_hash_table_lookup(vm->functions, program->digest);
   if (function)
     return function;
 
-  const RwSpan span = rw_span_of_bytes(source);
+  const RwSpan span = rw_span_of_bytes(program->source);
   if (!check_text(span, error))
     return NULL;
   g_autoptr(GString) body = g_string_new("'use strict';");
   rw_string_append_span(body, span);
-  function = make_function(vm->context, path, body, NULL, error);
-  if (!function || !check_not_async(vm->context, path, body, error))
+  function = make_function(vm->context, program, body, NULL, error);
+  if (!function || !check_not_async(vm->context, program, body, error))
     return NULL;
   JSValueProtect(vm->context, function);
-  g_hash_table_insert(vm->functions, g_strdup(digest), function);
+  g_hash_table_insert(vm->functions, g_strdup(program->digest), function);
   return function;
 }
 

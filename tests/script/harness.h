@@ -34,7 +34,7 @@ static inline Outcome run_script(const RwScript *script, const char *text, guint
   g_autoptr(RwMessage) plain = rw_test_message(text);
   g_autoptr(RwMessage) message = rw_message_with_property(plain, "ward", "A");
   Outcome outcome = {rw_emitted_array_new(), NULL, NULL};
-  RwVisit visit = {message, clock, outcome.emitted, NULL};
+  RwVisit visit = {.message = message, .clock = clock, .emitted = outcome.emitted};
   const gboolean ok = rw_script_run(script, &visit, &outcome.error);
   g_assert_cmpint(ok, ==, outcome.error == NULL);
   outcome.log = visit.log ? g_string_free(visit.log, FALSE) : NULL;

@@ -71,6 +71,8 @@ static void test_nothing_is_kept_between_messages(void) {
       "input[0].constructor",
       "output",
       "output.append",
+      "require",
+      "require.prototype",
       "Object.prototype.toString",
       "Error.prototype",
       "Intl.DateTimeFormat.prototype",
