@@ -1,5 +1,6 @@
 #include "app/cli/command.h"
 #include "engine/core/limits.h"
+#include "engine/model/secrets.h"
 #include "engine/runtime/local-engine.h"
 
 #include <glib-unix.h>
@@ -84,7 +85,7 @@ static RwExit run(const RwCommand *command, GStrv *arguments) {
   g_autoptr(GError) error = NULL;
   g_autoptr(RwProject) project = rw_project_load((*arguments)[1], &error);
   g_autoptr(GHashTable) variables = project ? rw_variable_options_resolve(&chosen, project, &error) : NULL;
-  if (!variables)
+  if (!variables || !rw_secrets_reveal(project, chosen.environment, variables, &error))
     return rw_command_fail("%s", error->message);
 
   if (!store)

@@ -1,3 +1,5 @@
+#include "engine/store/history.h"
+#include "tests/support/rig.h"
 #include "tests/support/site.h"
 
 #include <glib/gstdio.h>
@@ -130,6 +132,87 @@ static void test_log_holds_no_content(void) {
   g_assert_null(strstr(rw_test_read(site->log), "Secret"));
 }
 
+static void test_shared_points(void) {
+  RwSite *site = rw_site_new(FROM_POINT("in", "pas") TO_POINT("out", "lab") LINK("in", "out"));
+  rw_rig_write_point("pas", SERVER(""));
+  rw_rig_write_point("lab", OUT("client"));
+  rw_rig_write_script("rename",
+                      "output.append(input[0]).setField('MSH-10', input[0].getField('MSH-10') + 'b');");
+  rw_rig_write_route("other", "",
+                     FROM_POINT("in", "pas") SCRIPT("rename") TO_POINT("out", "lab") SINK("refused")
+                         LINK("in", "rename") LINK("rename", "out") ON_ERROR("out", "refused"));
+  g_assert_cmpstr(rw_site_submit(rw_site_start(site), H("M1")), ==, "AA");
+  g_assert_cmpstr(rw_site_submit(site, H("M2")), ==, "AA");
+  rw_site_kill(site);
+
+  rw_site_open_lab(site);
+  g_autoptr(RwWire) lab = rw_site_accept(rw_site_start(site));
+  rw_site_expect(lab, "M1", "AA");
+  rw_site_expect(lab, "M1b", "AE");
+  rw_site_expect(lab, "M2", "AE");
+  rw_site_expect(lab, "M2b", "AA");
+  g_assert_cmpstr(rw_site_finish(site), ==,
+                  "0 received, 4 from before: 2 delivered, 1 discarded, 0 waiting, 1 in the Error Queue");
+  rw_assert_contains(rw_site_list_errors(site), "\"route\":\"main\"");
+}
+
+/* Only one of the four can have the port. */
+static void test_idle_inputs_do_not_listen(void) {
+  RwSite *site = rw_site_new(PASS_THROUGH FROM_POINT("shared", "off"));
+  rw_rig_write_route("other", "", SERVER("disabled='true'"));
+  rw_rig_write_point("off", SERVER("disabled='true'"));
+  rw_rig_write_point("unused", SERVER(""));
+  g_assert_cmpstr(rw_site_submit(rw_site_start(site), H("M1")), ==, "AA");
+  rw_assert_contains(rw_site_finish(site), "1 waiting, 0 in the Error Queue");
+}
+
+static RwSite *site_with_secret(const char *script) {
+  RwSite *site = rw_site_new(SERVER("") SCRIPT("f") OUT("lab") LINK("in", "f") LINK("f", "lab"));
+  rw_rig_write_script("f", script);
+  unlink(rw_test_path("project/project.xml"));
+  rw_test_write("project/project.xml", "<project version='1'><variable name='ListenPort' value='1'/>"
+                                       "<variable name='LabPort' value='1'/>"
+                                       "<variable name='Key' secret='file' from='../key'/></project>");
+  return site;
+}
+
+static void test_missing_secret(void) {
+  const RwSite *site = site_with_secret("");
+  assert_refused("The secret “Key” cannot be read", site->project, "--store", site->store);
+  g_assert_false(g_file_test(site->store, G_FILE_TEST_EXISTS));
+}
+
+static void assert_not_in_file(const char *path, const char *text) {
+  g_autofree char *bytes = NULL;
+  gsize size = 0;
+  g_assert_true(g_file_get_contents(path, &bytes, &size, NULL));
+  g_assert_null(memmem(bytes, size, text, strlen(text)));
+}
+
+static void test_secret_stays_hidden(void) {
+  RwSite *site = site_with_secret("const key = getVariable('Key'), id = input[0].getField('MSH-10');"
+                                  "log(key.length, key, {key}); log('x'.repeat(65500) + key.repeat(9));"
+                                  "if (id === 'M1') throw new Error(`thrown ${key}`);"
+                                  "if (id === 'M2') throw {key};"
+                                  "if (id === 'M3') parseDate(key);"
+                                  "output.append(input[0]).addError(`added ${key}`);");
+  rw_test_write("key", "hunter\"2\\\n");
+  rw_site_start(site);
+  for (guint i = 1; i <= 4; i++)
+    rw_site_submit(site, rw_site_message(i, 0));
+  rw_assert_contains(rw_site_finish(site), "4 in the Error Queue");
+  rw_assert_contains(rw_site_list_errors(site), "thrown " RW_SECRET_MASK);
+  rw_assert_contains(rw_site_list_errors(site), "added " RW_SECRET_MASK);
+  assert_not_in_file(site->log, "hunt");
+  for (const char *const *name = rw_test_list_files(site->store); *name; name++)
+    assert_not_in_file(rw_test_format("%s/%s", site->store, *name), "hunt");
+
+  g_autoptr(RwStore) store = rw_store_open_for_reading(site->store, NULL);
+  g_autoptr(GPtrArray) trace = rw_history_trace(store, 1, NULL);
+  rw_assert_contains(((const RwTraceStep *)trace->pdata[1])->note,
+                     "9 " RW_SECRET_MASK " {\"key\":\"" RW_SECRET_MASK "\"}\n");
+}
+
 int main(int argc, char **argv) {
   rw_test_init(&argc, &argv);
   g_test_add_func("/run/bad-arguments", test_bad_arguments);
@@ -141,5 +224,9 @@ int main(int argc, char **argv) {
   g_test_add_func("/run/environment-has-its-own-store", test_environment_has_its_own_store);
   g_test_add_func("/run/store-is-private", test_store_is_private);
   g_test_add_func("/run/log-holds-no-content", test_log_holds_no_content);
+  g_test_add_func("/run/shared-points", test_shared_points);
+  g_test_add_func("/run/idle-inputs-do-not-listen", test_idle_inputs_do_not_listen);
+  g_test_add_func("/run/missing-secret", test_missing_secret);
+  g_test_add_func("/run/secret-stays-hidden", test_secret_stays_hidden);
   return g_test_run();
 }
