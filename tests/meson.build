@@ -48,6 +48,7 @@ engine_tests = [
   'formats/reader',
   'script/api',
   'script/isolation',
+  'script/libraries',
 
   # Projects
 
@@ -60,7 +61,9 @@ engine_tests = [
   'points/mllp-client',
   'points/mllp-frame',
   'points/mllp-server',
+  'runtime/disabled',
   'runtime/durability',
+  'runtime/junctions',
   'runtime/ledger',
   'runtime/local-engine',
   'runtime/retry',
