@@ -80,3 +80,18 @@ foreach path : engine_tests
 endforeach
 
 executable('bench-relay', 'bench/relay.c', dependencies: support)
+
+if not get_option('desktop')
+  subdir_done()
+endif
+
+desk_dependencies = [support, ui, dependency('x11', include_type: 'system')]
+desk = declare_dependency(
+  link_with: static_library('rw-test-desk', files('ui/desk-find.c', 'ui/desk.c'), dependencies: desk_dependencies),
+  dependencies: desk_dependencies,
+)
+
+foreach name : ['canvas', 'project', 'running']
+  test('ui-' + name, executable('test-ui-' + name, 'ui' / name + '.c', dependencies: desk),
+    depends: [cli, desktop, schemas], env: test_environment, protocol: 'tap', timeout: 600, priority: 1)
+endforeach

@@ -184,6 +184,26 @@ static JSObjectRef make_function(JSContextRef context, const RwProgram *program,
   return function;
 }
 
+static gboolean is_surplus_brace(const GError *error) {
+  return error && g_str_has_suffix(error->message, "Parser error");
+}
+
+/* Such a brace ends the function around the script, and the library blames what follows. It is found
+ * by cutting the script short, brace by brace, until it no longer fails in this way. */
+static void report_surplus_brace(JSContextRef context, const RwProgram *program, GString *body,
+                                 GError **error) {
+  for (gboolean still = TRUE; still;) {
+    const char *brace = strrchr(body->str, '}');
+    g_autoptr(GError) failure = NULL;
+    g_string_truncate(body, brace ? (gsize)(brace - body->str) : 0);
+    make_function(context, program, body, NULL, &failure);
+    still = is_surplus_brace(failure);
+  }
+  g_string_append_c(body, '}');
+  g_set_error_literal(error, RW_SCRIPT_SYNTAX_ERROR, count_lines((RwSpan){body->str, body->len}),
+                      _("SyntaxError: This “}” closes nothing"));
+}
+
 /* Respelling the word breaks the syntax only where it is a keyword, and not in a name, string or comment. */
 static gboolean check_not_async(JSContextRef context, const RwProgram *program, GString *body,
                                 GError **error) {
@@ -201,7 +221,12 @@ JSObjectRef rw_vm_compile(RwVm *vm, const RwProgram *program, GError **error) {
     return NULL;
   g_autoptr(GString) body = g_string_new("'use strict';");
   rw_string_append_span(body, span);
-  function = make_function(vm->context, program, body, NULL, error);
+  g_autoptr(GError) failure = NULL;
+  function = make_function(vm->context, program, body, NULL, &failure);
+  if (is_surplus_brace(failure))
+    report_surplus_brace(vm->context, program, body, error);
+  else if (failure)
+    g_propagate_error(error, g_steal_pointer(&failure));
   if (!function || !check_not_async(vm->context, program, body, error))
     return NULL;
   JSValueProtect(vm->context, function);

@@ -24,7 +24,7 @@ struct _RwWindow {
   GMenu *environment_menu;
   GtkBox *banners;
   GtkStack *pages;
-  AdwBin *welcome_slot;
+  AdwToastOverlay *welcome_slot;
   GtkWidget *sidebar;
   AdwBin *tree_slot;
   AdwBin *palette_slot;

@@ -63,7 +63,7 @@ void rw_window_toast(RwWindow *self, const char *text, gboolean can_undo) {
     g_object_set(toast, "button-label", _("Undo"), "action-name", "win.undo", NULL);
   g_set_weak_pointer(&self->toast, toast);
   self->toast_undoes = can_undo;
-  adw_toast_overlay_add_toast(self->toasts, toast);
+  adw_toast_overlay_add_toast(self->document ? self->toasts : self->welcome_slot, toast);
 }
 
 /* After another edit its button would undo the wrong one. */
@@ -193,7 +193,7 @@ static void rw_window_init(RwWindow *self) {
   adw_tab_view_set_shortcuts(self->tabs,
                              ADW_TAB_VIEW_SHORTCUT_CONTROL_PAGE_UP | ADW_TAB_VIEW_SHORTCUT_CONTROL_PAGE_DOWN);
   g_autoptr(GtkWidget) welcome = rw_welcome_new();
-  adw_bin_set_child(self->welcome_slot, welcome);
+  adw_toast_overlay_set_child(self->welcome_slot, welcome);
   g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
   for (const RwCommandGroup *const *group = rw_window_command_groups; *group; group++)
     rw_commands_install(*group, GTK_WIDGET(self), G_ACTION_MAP(self), GTK_PHASE_CAPTURE);

@@ -80,18 +80,15 @@ static GtkWidget *add_row(const Builder *builder, const RwClause *clause) {
   GtkWidget *choice = gtk_drop_down_new(G_LIST_MODEL(titles), NULL);
   gtk_drop_down_set_selected(GTK_DROP_DOWN(choice), clause->operation);
 
-  GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "row-spacing", 4, "column-spacing", 4, NULL);
-  GtkWidget *row = rw_form_add_row(builder->list, GTK_WIDGET(grid));
+  GtkBox *parts = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 4));
+  GtkWidget *row = rw_form_add_removable_row(builder->list, GTK_WIDGET(parts), _("Remove Test"), on_remove);
   GtkWidget *field = entry_new(clause->field, "MSH-9.1", _("A field path, or @ and the name of a property"));
   GtkWidget *value =
       entry_new(clause->value, _("Value"),
                 _("Text, a number, ${a field}, ${@a property} or $(a variable). Commas part a list"));
-  GtkWidget *remove = rw_icon_button_new("list-remove-symbolic", _("Remove Test"));
-  rw_connect(remove, "clicked", on_remove, row);
-  gtk_grid_attach(grid, add_part(row, "field", field, _("Field"), "changed"), 0, 0, 1, 1);
-  gtk_grid_attach(grid, add_part(row, "operator", choice, _("Operator"), "notify::selected"), 0, 1, 1, 1);
-  gtk_grid_attach(grid, add_part(row, "value", value, _("Value"), "changed"), 0, 2, 1, 1);
-  gtk_grid_attach(grid, remove, 1, 0, 1, 1);
+  gtk_box_append(parts, add_part(row, "field", field, _("Field"), "changed"));
+  gtk_box_append(parts, add_part(row, "operator", choice, _("Operator"), "notify::selected"));
+  gtk_box_append(parts, add_part(row, "value", value, _("Value"), "changed"));
   return row;
 }
 

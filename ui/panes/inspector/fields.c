@@ -103,7 +103,7 @@ static void add_entry(const RwForm *form, GtkListBox *list, const RwSetting *set
   bind_field(form, row, setting, row, "changed");
   if (setting->type != RW_SETTING_SCRIPT)
     return;
-  GtkWidget *button = rw_icon_button_new("document-edit-symbolic", _("Edit Script"));
+  GtkWidget *button = rw_icon_button_new("rw-script-symbolic", _("Edit Script"));
   g_signal_connect(button, "clicked", G_CALLBACK(open_script), NULL);
   adw_entry_row_add_suffix(ADW_ENTRY_ROW(row), button);
 }

@@ -90,6 +90,17 @@ GtkWidget *rw_form_add_row(GtkListBox *list, GtkWidget *child) {
   return row;
 }
 
+GtkWidget *rw_form_add_removable_row(GtkListBox *list, GtkWidget *child, const char *title,
+                                     void (*remove)(GtkWidget *row)) {
+  GtkWidget *box = gtk_box_new(GTK_ORIENTATION_HORIZONTAL, 4);
+  GtkWidget *button = rw_icon_button_new("list-remove-symbolic", title);
+  GtkWidget *row = rw_form_add_row(list, box);
+  gtk_box_append(GTK_BOX(box), child);
+  gtk_box_append(GTK_BOX(box), button);
+  rw_connect(button, "clicked", remove, row);
+  return row;
+}
+
 void rw_list_box_truncate(GtkListBox *list, guint count) {
   for (GtkListBoxRow *row; (row = gtk_list_box_get_row_at_index(list, (int)count));)
     gtk_list_box_remove(list, GTK_WIDGET(row));

@@ -29,6 +29,8 @@ gboolean rw_form_concerns(const RwForm *form, const RwProblem *problem);
 GtkListBox *rw_form_add_list(const RwForm *form, const char *title);
 /* Wraps @child in a row that cannot be activated. */
 GtkWidget *rw_form_add_row(GtkListBox *list, GtkWidget *child);
+GtkWidget *rw_form_add_removable_row(GtkListBox *list, GtkWidget *child, const char *title,
+                                     void (*remove)(GtkWidget *row));
 /* Calls @update now, and whenever @emitter has @signal, for as long as @widget lives. */
 void rw_form_follow(GtkWidget *widget, gpointer emitter, const char *signal,
                     void (*update)(GtkWidget *widget));

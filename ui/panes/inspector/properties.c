@@ -23,8 +23,8 @@ static void on_changed(GtkListBoxRow *row) {
   set_row(rw_form_of(GTK_WIDGET(row)), place, &pair, run);
 }
 
-static void on_remove(GtkListBoxRow *row) {
-  set_row(rw_form_of(GTK_WIDGET(row)), (guint)gtk_list_box_row_get_index(row), NULL, NULL);
+static void on_remove(GtkWidget *row) {
+  set_row(rw_form_of(row), (guint)gtk_list_box_row_get_index(GTK_LIST_BOX_ROW(row)), NULL, NULL);
 }
 
 static GtkWidget *add_entry(GtkWidget *row, const char *part, const char *name) {
@@ -37,13 +37,10 @@ static GtkWidget *add_entry(GtkWidget *row, const char *part, const char *name) 
 }
 
 static GtkListBoxRow *add_row(GtkListBox *list) {
-  GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "row-spacing", 4, "column-spacing", 4, NULL);
-  GtkWidget *row = rw_form_add_row(list, GTK_WIDGET(grid));
-  GtkWidget *remove = rw_icon_button_new("list-remove-symbolic", _("Remove Property"));
-  rw_connect(remove, "clicked", on_remove, row);
-  gtk_grid_attach(grid, add_entry(row, "name", _("Property name")), 0, 0, 1, 1);
-  gtk_grid_attach(grid, add_entry(row, "value", _("Value, such as ${PID-3.1}")), 0, 1, 1, 1);
-  gtk_grid_attach(grid, remove, 1, 0, 1, 2);
+  GtkBox *parts = GTK_BOX(gtk_box_new(GTK_ORIENTATION_VERTICAL, 4));
+  GtkWidget *row = rw_form_add_removable_row(list, GTK_WIDGET(parts), _("Remove Property"), on_remove);
+  gtk_box_append(parts, add_entry(row, "name", _("Property name")));
+  gtk_box_append(parts, add_entry(row, "value", _("Value, such as ${PID-3.1}")));
   return GTK_LIST_BOX_ROW(row);
 }
 

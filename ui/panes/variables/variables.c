@@ -100,14 +100,20 @@ static void accept_environment(GtkWidget *owner, const char *name, const char *u
   rw_document_commit(RW_PANE(owner)->document, transaction, _("Add Environment"), NULL);
 }
 
-static void on_add_variable(GtkWidget *self) {
-  rw_popup_prompt(&(RwPrompt){_("Name of the variable"), "", _("Add"), accept_variable, NULL}, self,
-                  (RwAnchor){self, NULL});
+static void ask_below(GtkWidget *self, GtkWidget *button, const RwPrompt *prompt) {
+  graphene_rect_t bounds;
+  if (gtk_widget_compute_bounds(button, self, &bounds))
+    rw_popup_prompt(prompt, self,
+                    (RwAnchor){self, &GRAPHENE_POINT_INIT(bounds.origin.x + bounds.size.width / 2,
+                                                          bounds.origin.y + bounds.size.height)});
 }
 
-static void on_add_environment(GtkWidget *self) {
-  rw_popup_prompt(&(RwPrompt){_("Name of the environment"), "", _("Add"), accept_environment, NULL}, self,
-                  (RwAnchor){self, NULL});
+static void on_add_variable(GtkWidget *self, GtkWidget *button) {
+  ask_below(self, button, &(RwPrompt){_("Name of the variable"), "", _("Add"), accept_variable, NULL});
+}
+
+static void on_add_environment(GtkWidget *self, GtkWidget *button) {
+  ask_below(self, button, &(RwPrompt){_("Name of the environment"), "", _("Add"), accept_environment, NULL});
 }
 
 static void finalize(GObject *object) {

@@ -1,0 +1,256 @@
+/* The panes and commands around the canvas. */
+
+#include "tests/ui/desk.h"
+
+#define SIMPLE \
+  "<input id='in' type='mllp-server'/><output id='out' type='sink'/><connector from='in' to='out'/>"
+
+static const char *open_path(RwWindow *window) {
+  return rw_window_get_editor(window)->path;
+}
+
+/* The row's label in the tree, where a tab or a field may say the same. */
+static RwPoint tree_row(const char *title) {
+  return rw_desk_centre(rw_desk_find_in(rw_desk_expect("Project"), title));
+}
+
+static void test_lockers_and_folders(void) {
+  rw_desk_open_example("relay");
+  rw_desk_pick("ctrl+shift+p", "new locker");
+  rw_desk_enter("Lab");
+  rw_desk_pick("ctrl+shift+p", "new folder");
+  rw_desk_enter("Feeds");
+  rw_desk_drag_and_drop(tree_row("Admissions to lab"), tree_row("Feeds"));
+  g_assert_nonnull(rw_desk_text("Lab/Feeds/admissions.route.xml"));
+  g_assert_nonnull(rw_desk_text("Lab/Feeds/address.js"));
+  g_assert_cmpstr(rw_desk_route()->path, ==, "Lab/Feeds/admissions.route.xml");
+
+  rw_desk_click(tree_row("Feeds"));
+  g_assert_null(rw_desk_find_in(rw_desk_expect("Project"), "Admissions to lab"));
+  rw_desk_keys("F2");
+  rw_desk_enter("Inbound");
+  rw_desk_keys("ctrl+s");
+  rw_wait_until(g_file_test(rw_test_path("project/Lab/Inbound/address.js"), G_FILE_TEST_EXISTS));
+  rw_wait_until(!g_file_test(rw_test_path("project/admissions.route.xml"), G_FILE_TEST_EXISTS));
+}
+
+static void test_chain_and_share(void) {
+  rw_test_write("project/second.route.xml", "<route name='Second'/>");
+  rw_test_write("project/ward/far.route.xml", "<route name='Far'/>");
+  RwWindow *window = rw_desk_open_route(SIMPLE);
+  rw_desk_drag_and_drop(tree_row("Second"), rw_desk_point(340, 150));
+  g_assert_cmpstr(rw_component_get_setting(rw_desk_component("Second"), "route"), ==, "second");
+  rw_assert_contains(rw_desk_text("second.route.xml"), "type=\"route\"");
+  rw_desk_drag_and_drop(tree_row("Far"), rw_desk_point(340, -90));
+  rw_desk_expect("“Far” is in another locker*");
+
+  rw_desk_pick("ctrl+shift+p", "new shared point");
+  rw_desk_pick(NULL, "directory out");
+  rw_desk_type("Archive");
+  rw_desk_click(tree_row("Second"));
+  rw_desk_drag_and_drop(tree_row("Archive"), rw_desk_point(856, 28));
+  rw_desk_drag(rw_desk_port("From Route", RW_PORT_OUT), rw_desk_card("Archive"));
+
+  rw_desk_click(tree_row("Overview"));
+  g_assert_cmpstr(rw_desk_wiring(), ==, "in > Main; Main > Second; Second > Archive");
+  rw_desk_double_click(rw_desk_card("Main"));
+  g_assert_cmpstr(open_path(window), ==, "main.route.xml");
+}
+
+static void test_go_to_and_search(void) {
+  RwWindow *window = rw_desk_open_example("clinic");
+  rw_desk_pick("ctrl+p", "note the type");
+  g_assert_cmpstr(open_path(window), ==, "archive.route.xml");
+  g_assert_cmpstr(rw_desk_selected(), ==, "Note the type");
+
+  rw_desk_keys("ctrl+f");
+  rw_desk_type("NO IDENTIFIER");
+  rw_desk_expect("lab.js:5");
+  rw_desk_keys("Return");
+  g_assert_cmpstr(open_path(window), ==, "lib/lab.js");
+
+  rw_desk_keys("ctrl+Page_Up");
+  g_assert_cmpstr(open_path(window), ==, "archive.route.xml");
+  rw_desk_keys("ctrl+w ctrl+w ctrl+w");
+  rw_desk_expect("No Route Is Open");
+}
+
+static void test_shortcuts(void) {
+  rw_desk_open_route(SIMPLE);
+  rw_desk_keys("ctrl+question");
+  gtk_window_destroy(GTK_WINDOW(gtk_widget_get_root(rw_desk_expect("Go to Anything…"))));
+}
+
+static void test_welcome(void) {
+  RwWindow *window = rw_desk_open(NULL);
+  rw_desk_press("Clinic");
+  rw_wait_until(rw_window_get_session(window));
+  rw_desk_settle();
+  g_assert_cmpuint(rw_document_get_problems(rw_desk_document())->len, ==, 0);
+  rw_desk_keys("ctrl+Return");
+  rw_desk_expect("5 received*0 waiting, 0 in the Error Queue");
+
+  rw_desk_pick("ctrl+t", "sort by");
+  rw_assert_contains(rw_desk_wiring(), "By type ?> All others");
+
+  rw_desk_open(NULL);
+  rw_desk_expect("Recent Projects");
+  rw_desk_expect("*/examples/clinic");
+}
+
+static void test_variables(void) {
+  rw_desk_open_example("relay");
+  rw_desk_click(tree_row("Variables"));
+  rw_desk_press("Add Environment…");
+  rw_desk_enter("Test");
+  rw_desk_press("LabPort in Test");
+  rw_desk_type("7000");
+  g_assert_cmpstr(g_hash_table_lookup(rw_document_get_variables(rw_desk_document()), "LabPort"), ==, "2576");
+  rw_desk_press("Environment");
+  rw_desk_keys("Down Return");
+  g_assert_cmpstr(g_hash_table_lookup(rw_document_get_variables(rw_desk_document()), "LabPort"), ==, "7000");
+
+  rw_desk_press("Add Variable…");
+  rw_desk_enter("Password");
+  rw_desk_type("swordfish");
+  rw_desk_expect("Problems (2)");
+  rw_desk_press("Where Password is kept");
+  rw_desk_press("Process");
+  rw_wait_until(strstr(rw_desk_text("project.xml"), "secret=\"process\""));
+  g_assert_null(strstr(rw_desk_text("project.xml"), "swordfish"));
+}
+
+static void test_inspector(void) {
+  rw_desk_open_example("relay");
+  rw_desk_click(rw_desk_card("To lab"));
+  rw_desk_press("Timeout");
+  rw_desk_keys("ctrl+a");
+  rw_desk_type("soon");
+  rw_desk_expect("*“soon” is not a length of time*");
+  rw_desk_keys("ctrl+z");
+  g_assert_cmpstr(rw_component_get_setting(rw_desk_component("To lab"), "timeout"), ==, "30s");
+
+  rw_desk_press("On AR or CR");
+  rw_desk_click(rw_desk_centre(rw_desk_find_in(
+      gtk_widget_get_ancestor(rw_desk_expect("On AR or CR"), ADW_TYPE_COMBO_ROW), "Take the Error Path")));
+  g_assert_cmpstr(rw_component_get_setting(rw_desk_component("To lab"), "on-reject"), ==, "error");
+}
+
+static const char *condition(void) {
+  return rw_desk_find_cable("By type", "Address to lab")->connector->condition;
+}
+
+static void test_condition_builder(void) {
+  rw_desk_open_example("relay");
+  rw_desk_keys("ctrl+F9");
+  rw_desk_click(rw_desk_cable("By type", "Address to lab"));
+  g_assert_cmpstr(gtk_editable_get_text(GTK_EDITABLE(rw_desk_expect("Field"))), ==, "MSH-9.1");
+  rw_desk_press("Add Test");
+  rw_desk_type("PID-5.1\t\tO'Neil");
+  g_assert_cmpstr(condition(), ==, "MSH-9.1 = 'ADT' and PID-5.1 = 'O''Neil'");
+
+  rw_desk_keys("ctrl+2 Return ctrl+a");
+  rw_desk_type("PV1-2 in ('I', 'E')");
+  g_assert_cmpstr(gtk_editable_get_text(GTK_EDITABLE(rw_desk_expect("Field"))), ==, "PV1-2");
+  rw_desk_expect("is one of");
+  rw_desk_keys("ctrl+F9");
+}
+
+static void test_script_editor(void) {
+  rw_desk_open_example("relay");
+  rw_desk_double_click(rw_desk_card("Address to lab"));
+  rw_desk_keys("ctrl+End");
+  rw_desk_type("message.getRep");
+  rw_desk_expect("getRepeatCount");
+  rw_desk_keys("Return");
+  rw_desk_type("('PID-11.3");
+  rw_desk_keys("BackSpace ctrl+space");
+  rw_desk_expect("PID-11.1");
+  rw_desk_keys("Return");
+  rw_assert_contains(rw_desk_text("address.js"), "\nmessage.getRepeatCount('PID-11.1");
+  rw_desk_expect("Line 9: SyntaxError*");
+
+  rw_desk_type("');");
+  rw_wait_until(!rw_desk_find("Line 9: *"));
+  rw_desk_keys("ctrl+Home Down Down");
+  rw_desk_type("}");
+  rw_desk_expect("Line 3: *");
+}
+
+static void test_problems(void) {
+  rw_desk_open_route(
+      "<input id='in' type='mllp-server'/><output id='lab' type='mllp-client' host='lab.example.org' port='1'/>"
+      "<connector from='in' to='lab'/>");
+  rw_desk_press("Problems (3)");
+  rw_desk_press("Make It a Variable");
+  g_assert_cmpstr(rw_component_get_setting(rw_desk_component("lab"), "host"), ==, "$(LabHost)");
+  rw_desk_press("Delete It");
+  rw_desk_press("Silence");
+  rw_desk_expect("No Problems");
+  rw_assert_contains(rw_desk_text("main.route.xml"), "silence=\"no-error-handler\"");
+}
+
+static void test_broken_file(void) {
+  rw_test_write("project/other.route.xml", "<route>\n<input id='in' type='mllp-server'>\n</route>");
+  rw_desk_open_route(SIMPLE);
+  g_assert_cmpstr(rw_desk_wiring(), ==, "in > out");
+  rw_desk_click(tree_row("other.route.xml"));
+  rw_desk_expect("Line 3: *");
+  rw_desk_keys("Down End Left slash");
+  rw_wait_until(!rw_desk_find("Line 3: *"));
+  g_assert_nonnull(rw_project_find_route(rw_document_get_project(rw_desk_document()), "other.route.xml"));
+}
+
+static void edit_and_close(void) {
+  rw_desk_click(rw_desk_card("in"));
+  rw_desk_keys("d ctrl+q");
+  rw_desk_expect("Save Changes?");
+}
+
+static void test_closing_asks(void) {
+  RwWindow *window = rw_desk_open_route(SIMPLE);
+  const char *path = rw_test_path("project/main.route.xml");
+  g_object_add_weak_pointer(G_OBJECT(window), (gpointer *)&window);
+  edit_and_close();
+  rw_desk_press("Cancel");
+  rw_desk_use(window);
+  g_assert_null(strstr(rw_test_read(path), "disabled"));
+
+  rw_desk_keys("ctrl+q");
+  rw_desk_press("Save");
+  rw_wait_until(!window);
+  rw_assert_contains(rw_test_read(path), "disabled");
+}
+
+static void test_changed_outside(void) {
+  rw_desk_open_route(SIMPLE);
+  rw_test_write("project/main.route.xml", "<route name='Checked out'>" SIMPLE "</route>");
+  rw_wait_until(g_str_equal(rw_desk_route()->name, "Checked out"));
+
+  rw_desk_click(rw_desk_card("in"));
+  rw_desk_keys("d");
+  rw_test_write("project/main.route.xml", "<route name='Theirs'>" SIMPLE "</route>");
+  rw_desk_expect("main.route.xml was changed outside*");
+  g_assert_true(rw_desk_component("in")->disabled);
+  rw_desk_press("Load Theirs");
+  g_assert_cmpstr(rw_desk_route()->name, ==, "Theirs");
+  g_assert_null(rw_desk_find("Load Theirs"));
+}
+
+int main(int argc, char **argv) {
+  rw_desk_start(&argc, &argv, 1440, 900);
+  g_test_add_func("/project/lockers-and-folders", test_lockers_and_folders);
+  g_test_add_func("/project/chain-and-share", test_chain_and_share);
+  g_test_add_func("/project/go-to-and-search", test_go_to_and_search);
+  g_test_add_func("/project/shortcuts", test_shortcuts);
+  g_test_add_func("/project/welcome", test_welcome);
+  g_test_add_func("/project/variables", test_variables);
+  g_test_add_func("/project/inspector", test_inspector);
+  g_test_add_func("/project/condition-builder", test_condition_builder);
+  g_test_add_func("/project/script-editor", test_script_editor);
+  g_test_add_func("/project/problems", test_problems);
+  g_test_add_func("/project/broken-file", test_broken_file);
+  g_test_add_func("/project/closing-asks", test_closing_asks);
+  g_test_add_func("/project/changed-outside", test_changed_outside);
+  return g_test_run();
+}
