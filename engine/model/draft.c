@@ -2,7 +2,7 @@
 
 char *rw_draft_identify(const xmlNode *node) {
   RwKind kind;
-  if (rw_kind_from_string((const char *)node->name, &kind) || rw_xml_is(node, "note"))
+  if (rw_kind_from_string(rw_xml_name(node), &kind) || rw_xml_is(node, "note"))
     return g_strdup(rw_xml_get(node, "id"));
   RwEnds ends = {rw_xml_get(node, "from"), RW_PORT_OUT, rw_xml_get(node, "to")};
   const char *port = rw_xml_get(node, "port");
@@ -14,9 +14,8 @@ char *rw_draft_identify(const xmlNode *node) {
 
 const RwDescriptor *rw_draft_get_descriptor(const xmlNode *node) {
   RwKind kind;
-  return rw_kind_from_string((const char *)node->name, &kind)
-             ? rw_descriptor_find(kind, rw_xml_get(node, "type"))
-             : NULL;
+  return rw_kind_from_string(rw_xml_name(node), &kind) ? rw_descriptor_find(kind, rw_xml_get(node, "type"))
+                                                       : NULL;
 }
 
 void rw_draft_register(RwDraft *draft, xmlNode *node) {
@@ -48,8 +47,10 @@ void rw_draft_silence(xmlNode *node, const char *rule) {
   if (!node)
     return;
   const char *before = rw_xml_get(node, "silence");
+  g_auto(GStrv) known = g_strsplit_set(before ? before : "", " ,", -1);
   g_autofree char *rules = g_strjoin(" ", before ? before : "", rule, NULL);
-  rw_xml_set(node, "silence", g_strstrip(rules));
+  if (!g_strv_contains((const char *const *)known, rule))
+    rw_xml_set(node, "silence", g_strstrip(rules));
 }
 
 char *rw_draft_make_id(const RwDraft *draft, const char *stem) {
@@ -63,9 +64,11 @@ char *rw_draft_make_id(const RwDraft *draft, const char *stem) {
 
 char *rw_draft_make_name(const RwDraft *draft, const char *name) {
   g_autoptr(GHashTable) taken = g_hash_table_new(g_str_hash, g_str_equal);
-  RW_XML_FOR_EACH (node, draft->root)
-    if (rw_xml_get(node, "name"))
-      g_hash_table_add(taken, (char *)rw_xml_get(node, "name"));
+  RW_XML_FOR_EACH (node, draft->root) {
+    const char *shown = rw_xml_get(node, "name") ? rw_xml_get(node, "name") : rw_xml_get(node, "id");
+    if (shown)
+      g_hash_table_add(taken, (char *)shown);
+  }
   char *unique = g_strdup(name);
   for (guint number = 2; g_hash_table_contains(taken, unique); number++) {
     g_free(unique);
@@ -74,13 +77,23 @@ char *rw_draft_make_name(const RwDraft *draft, const char *name) {
   return unique;
 }
 
+/* In a note or an unknown element, white space may mean something. */
+static gboolean holds_only_elements(const xmlNode *node) {
+  static const char *const names[] = {"variable", "environment", "input",  "filter",
+                                      "output",   "connector",   "layout", NULL};
+  return g_strv_contains(names, rw_xml_name(node));
+}
+
 RwDraft *rw_draft_new(xmlDoc *document) {
   RwDraft *draft = g_new(RwDraft, 1);
   *draft = (RwDraft){document, xmlDocGetRootElement(document),
                      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
                      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+  rw_xml_drop_indentation(draft->root);
   RW_XML_FOR_EACH (node, draft->root) {
     rw_draft_register(draft, node);
+    if (holds_only_elements(node))
+      rw_xml_drop_indentation(node);
     if (!rw_xml_is(node, "layout"))
       continue;
     RW_XML_FOR_EACH (at, node)
@@ -126,6 +139,9 @@ static void order_component(xmlNode *node, const RwDescriptor *descriptor) {
 GBytes *rw_draft_write(RwDraft *draft) {
   if (!rw_xml_is(draft->root, "project"))
     rw_xml_order_attributes(draft->root, rw_route_attributes);
+  xmlNode *layout = rw_xml_find(draft->root, "layout", NULL, NULL);
+  if (layout && !layout->children && !layout->properties)
+    rw_xml_remove(layout);
   rw_xml_sort_children(draft->root, compare_ranks);
   RW_XML_FOR_EACH (node, draft->root) {
     const RwDescriptor *descriptor = rw_draft_get_descriptor(node);

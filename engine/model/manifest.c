@@ -32,13 +32,12 @@ const char *rw_secret_to_string(RwSecret secret) {
   return names[secret];
 }
 
-static RwSecret parse_secret(const xmlNode *node, GPtrArray *problems) {
-  for (RwSecret secret = 0; secret < RW_N_SECRETS; secret++)
-    if (g_strcmp0(rw_xml_get(node, "secret"), rw_secret_to_string(secret)) == 0)
-      return secret;
-  rw_problems_add_error(problems, "bad-setting", place_of(node),
-                        _("“secret” must be keyring, process or file"));
-  return RW_SECRET_KEYRING;
+gboolean rw_secret_from_string(const char *text, RwSecret *secret) {
+  for (*secret = 0; *secret < RW_N_SECRETS; ++*secret)
+    if (g_strcmp0(text, rw_secret_to_string(*secret)) == 0)
+      return TRUE;
+  *secret = RW_SECRET_KEYRING;
+  return FALSE;
 }
 
 static const char *get_value(const RwManifest *manifest, const xmlNode *node, RwSecret secret,
@@ -50,7 +49,10 @@ static const char *get_value(const RwManifest *manifest, const xmlNode *node, Rw
 }
 
 static void parse_variable(RwManifest *manifest, const xmlNode *node, GPtrArray *problems) {
-  const RwSecret secret = parse_secret(node, problems);
+  RwSecret secret;
+  if (!rw_secret_from_string(rw_xml_get(node, "secret"), &secret))
+    rw_problems_add_error(problems, "bad-setting", place_of(node),
+                          _("“secret” must be keyring, process or file"));
   const RwVariable variable = {get(manifest, node, "name"), get_value(manifest, node, secret, problems),
                                secret, get(manifest, node, "silence"), rw_xml_line(node)};
   if (check_name(node, variable.name, rw_manifest_find_variable(manifest, variable.name) != NULL, problems))
@@ -65,12 +67,15 @@ static void parse_environment(RwManifest *manifest, xmlNode *node, GPtrArray *pr
   const RwEnvironment environment = {name, g_array_new(FALSE, FALSE, sizeof(RwPair))};
   g_array_append_val(manifest->environments, environment);
   RW_XML_FOR_EACH (child, node) {
+    if (!rw_xml_is(child, "variable")) {
+      rw_problems_add_unknown_element(problems, place_of(child), rw_xml_name(child));
+      continue;
+    }
     const RwVariable *variable = rw_manifest_find_variable(manifest, rw_xml_get(child, "name"));
     const RwPair pair = {get(manifest, child, "name"),
                          get_value(manifest, child, variable ? variable->secret : RW_SECRET_NONE, problems),
                          rw_xml_line(child)};
-    if (!rw_xml_is(child, "variable") ||
-        !check_name(child, pair.name, rw_environment_get_value(&environment, pair.name) != NULL, problems))
+    if (!check_name(child, pair.name, rw_environment_get_value(&environment, pair.name) != NULL, problems))
       continue;
     if (!variable)
       rw_problems_add_error(problems, "unknown-reference", place_of(child),
@@ -83,7 +88,7 @@ static void parse_environment(RwManifest *manifest, xmlNode *node, GPtrArray *pr
   }
 }
 
-static void check_version(const xmlNode *root, GPtrArray *problems) {
+static guint parse_version(const xmlNode *root, GPtrArray *problems) {
   const char *text = rw_xml_get(root, "version");
   guint64 version = 0;
   if (!text || !g_ascii_string_to_unsigned(text, 10, 1, G_MAXUINT, &version, NULL))
@@ -92,6 +97,7 @@ static void check_version(const xmlNode *root, GPtrArray *problems) {
   else if (version > RW_PROJECT_VERSION)
     rw_problems_add_error(problems, "format-version", place_of(root),
                           _("The project has format version %s, and needs a newer Routewright"), text);
+  return (guint)version;
 }
 
 static void environment_clear(RwEnvironment *environment) {
@@ -114,13 +120,15 @@ RwManifest *rw_manifest_parse(GBytes *bytes, GPtrArray *problems) {
   }
   xmlNode *root = xmlDocGetRootElement(document);
   manifest->name = get(manifest, root, "name");
-  check_version(root, problems);
+  manifest->version = parse_version(root, problems);
   RW_XML_FOR_EACH (node, root)
     if (rw_xml_is(node, "variable"))
       parse_variable(manifest, node, problems);
   RW_XML_FOR_EACH (node, root)
     if (rw_xml_is(node, "environment"))
       parse_environment(manifest, node, problems);
+    else if (!rw_xml_is(node, "variable"))
+      rw_problems_add_unknown_element(problems, place_of(node), rw_xml_name(node));
   return manifest;
 }
 

@@ -23,6 +23,8 @@ typedef enum {
 
 /* As written in files; NULL for none. */
 const char *rw_secret_to_string(RwSecret secret);
+/* NULL is none. An unknown kind gives FALSE and the keyring, so that it still counts as a secret. */
+gboolean rw_secret_from_string(const char *text, RwSecret *secret);
 
 /* The “value” of a secret, here and in an environment, is where to find it: a name or a path. */
 typedef struct {
@@ -36,6 +38,7 @@ typedef struct {
 /* What project.xml says. Read-only, and borrowed from the project. */
 typedef struct {
   const char *name;     /* nullable */
+  guint version;        /* 0 if it has no valid one */
   GArray *variables;    /* RwVariable */
   GArray *environments; /* RwEnvironment */
   GStringChunk *strings;

@@ -1,5 +1,6 @@
 #include "engine/model/problem.h"
 
+#include <glib/gi18n.h>
 #include <string.h>
 
 RwProblem *rw_problem_new(RwSeverity severity, const char *rule, RwPlace place, const char *text) {
@@ -47,6 +48,13 @@ void rw_problems_add_error(GPtrArray *problems, const char *rule, RwPlace place,
   g_autofree char *text = g_strdup_vprintf(format, arguments);
   va_end(arguments);
   g_ptr_array_add(problems, rw_problem_new(RW_SEVERITY_ERROR, rule, place, text));
+}
+
+void rw_problems_add_unknown_element(GPtrArray *problems, RwPlace place, const char *name) {
+  if (!*name)
+    return;
+  g_autofree char *text = g_strdup_printf(_("<%s> means nothing here. It is kept, and has no effect"), name);
+  g_ptr_array_add(problems, rw_problem_new(RW_SEVERITY_ADVICE, "unknown-element", place, text));
 }
 
 void rw_problems_extend(GPtrArray *problems, const GPtrArray *more) {

@@ -34,6 +34,8 @@ const char *rw_severity_to_string(RwSeverity severity);
 GPtrArray *rw_problems_new(void);
 void rw_problems_add_error(GPtrArray *problems, const char *rule, RwPlace place, const char *format, ...)
     G_GNUC_PRINTF(4, 5);
+/* Advice, unless @name is empty, as it is for an element of another namespace. */
+void rw_problems_add_unknown_element(GPtrArray *problems, RwPlace place, const char *name);
 void rw_problems_extend(GPtrArray *problems, const GPtrArray *more);
 guint rw_problems_count(const GPtrArray *problems, RwSeverity severity);
 /* By file and line. */

@@ -107,7 +107,7 @@ RwProject *rw_project_new(const char *folder, GHashTable *files) {
       g_hash_table_insert(project->routes_by_id, (char *)file->route->id, file->route);
   }
   const char *name = rw_project_get_manifest(project)->name;
-  project->name = name ? g_strdup(name) : g_filename_display_basename(project->folder);
+  project->name = name && *name ? g_strdup(name) : g_filename_display_basename(project->folder);
   return project;
 }
 

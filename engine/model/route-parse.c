@@ -46,12 +46,7 @@ static gboolean get_disabled(const Parser *parser, const xmlNode *node, const ch
 }
 
 static void report_unknown_element(const Parser *parser, const xmlNode *node, const char *subject) {
-  if (node->ns)
-    return;
-  g_autofree char *text =
-      g_strdup_printf(_("<%s> means nothing here. It is kept, and has no effect"), (const char *)node->name);
-  g_ptr_array_add(parser->problems, rw_problem_new(RW_SEVERITY_ADVICE, "unknown-element",
-                                                   place_of(parser, node, subject), text));
+  rw_problems_add_unknown_element(parser->problems, place_of(parser, node, subject), rw_xml_name(node));
 }
 
 /* A misspelt “when” would send every message on, so an attribute that is not understood is an error. */
@@ -89,7 +84,7 @@ static void parse_settings(const Parser *parser, xmlNode *node, RwComponent *com
       g_array_append_val(component->settings, pair);
   }
   RW_XML_FOR_EACH (child, node) {
-    const RwSetting *setting = rw_descriptor_find_setting(component->descriptor, (const char *)child->name);
+    const RwSetting *setting = rw_descriptor_find_setting(component->descriptor, rw_xml_name(child));
     if (rw_xml_is(child, "note")) {
       component->note = get_text(parser, child);
       continue;
@@ -273,7 +268,7 @@ RwRoute *rw_route_parse(const char *path, GBytes *bytes, GPtrArray *problems) {
   RwKind kind;
   parse_header(&parser, root);
   RW_XML_FOR_EACH (node, root)
-    if (rw_kind_from_string((const char *)node->name, &kind))
+    if (rw_kind_from_string(rw_xml_name(node), &kind))
       parse_component(&parser, node, kind);
     else if (rw_xml_is(node, "note"))
       parse_note(&parser, node);
@@ -282,7 +277,7 @@ RwRoute *rw_route_parse(const char *path, GBytes *bytes, GPtrArray *problems) {
       parse_connector(&parser, node);
     else if (rw_xml_is(node, "layout"))
       parse_layout(&parser, node);
-    else if (!rw_xml_is(node, "note") && !rw_kind_from_string((const char *)node->name, &kind))
+    else if (!rw_xml_is(node, "note") && !rw_kind_from_string(rw_xml_name(node), &kind))
       report_unknown_element(&parser, node, NULL);
   }
   parse_error_handler(&parser, root);

@@ -1,9 +1,11 @@
 #include "engine/model/xml.h"
 
+#include "engine/core/charset.h"
 #include "engine/core/error.h"
 #include "engine/core/span.h"
 
 #include <glib/gi18n.h>
+#include <libxml/chvalid.h>
 #include <libxml/parser.h>
 
 typedef struct {
@@ -11,12 +13,20 @@ typedef struct {
   guint line;
 } Flaw;
 
+static const char *explain(const xmlError *reported) {
+  if (reported->code == XML_ERR_RESERVED_XML_NAME)
+    return _("“<?xml …?>” must be at the very start of the file. Remove what stands before it");
+  if (reported->code == XML_ERR_INVALID_CHAR && strstr(reported->message, "UTF-8"))
+    return _("The file is not UTF-8 text. Save it as UTF-8");
+  return reported->message;
+}
+
 /* The first error is the cause; those after it are mostly its consequences. */
 static void note_flaw(xmlParserCtxt *context, const xmlError *reported) {
   Flaw *flaw = context->_private;
   if (flaw->text || reported->level < XML_ERR_ERROR)
     return;
-  flaw->text = g_strstrip(g_utf8_make_valid(reported->message, -1));
+  flaw->text = g_strstrip(g_utf8_make_valid(explain(reported), -1));
   flaw->line = (guint)reported->line;
 }
 
@@ -36,16 +46,68 @@ static void initialise(void) {
   }
 }
 
+/* libxml2 counts only LF, so a file whose lines end in CR would be one line. A NUL is a sign of UTF-16. */
+static GBytes *with_countable_lines(GBytes *bytes) {
+  const RwSpan span = rw_span_of_bytes(bytes);
+  if (memchr(span.data, '\n', span.size) || memchr(span.data, '\0', span.size))
+    return g_bytes_ref(bytes);
+  return g_bytes_new_take(g_strdelimit(g_strndup(span.data, span.size), "\r", '\n'), span.size);
+}
+
+static void blame_merge_conflict(RwSpan text, Flaw *flaw) {
+  static const char marker[] = "<<<<<<< ";
+  const char *found = memmem(text.data, text.size, marker, strlen(marker));
+  if (!found)
+    return;
+  g_free(flaw->text);
+  *flaw = (Flaw){g_strdup(_("A merge conflict starts here. Resolve it")), 1};
+  for (const char *at = text.data; at < found; at++)
+    flaw->line += *at == '\n';
+}
+
+/* libxml2 stops at a byte that it cannot convert, and then complains that the markup ends early. */
+static void blame_charset(RwSpan text, const xmlParserCtxt *context, Flaw *flaw) {
+  const char *charset = context->input && context->input->buf && context->input->buf->encoder
+                            ? context->input->buf->encoder->name
+                            : NULL;
+  if (!charset || !rw_charset_is_usable(charset))
+    return;
+  g_autofree char *decoded = rw_charset_decode(text, charset);
+  if (decoded)
+    return;
+  g_free(flaw->text);
+  flaw->text =
+      g_strdup_printf(_("The file is not %s text, as it declares. Save and declare it as UTF-8"), charset);
+}
+
+static void ignore_report(void *data, const xmlError *reported) {
+}
+
+/* A byte-order mark outranks the declaration, which an editor leaves as it was. Conversion errors bypass the
+ * parser's handler, and would go to standard error. */
+static xmlDoc *read_document(xmlParserCtxt *context, RwSpan text) {
+  const int options = XML_PARSE_NONET | XML_PARSE_BIG_LINES |
+                      (rw_span_has_prefix(text, RW_UTF8_BOM) ? XML_PARSE_IGNORE_ENC : 0);
+  xmlSetStructuredErrorFunc(NULL, (xmlStructuredErrorFunc)ignore_report);
+  xmlDoc *document = xmlCtxtReadMemory(context, text.data, (int)text.size, NULL, NULL, options);
+  xmlSetStructuredErrorFunc(NULL, NULL);
+  return document;
+}
+
 xmlDoc *rw_xml_parse(GBytes *bytes, const char *root_name, guint *line, GError **error) {
   initialise();
-  const RwSpan span = rw_span_of_bytes(bytes);
+  g_autoptr(GBytes) text = with_countable_lines(bytes);
+  const RwSpan span = rw_span_of_bytes(text);
   Flaw flaw = {NULL, 1};
   xmlParserCtxt *context = xmlNewParserCtxt();
   context->_private = &flaw;
   context->sax->serror = (xmlStructuredErrorFunc)note_flaw;
   context->sax->internalSubset = (internalSubsetSAXFunc)refuse_document_type;
-  g_autoptr(xmlDoc) document = xmlCtxtReadMemory(context, span.data, (int)span.size, NULL, NULL,
-                                                 XML_PARSE_NONET | XML_PARSE_BIG_LINES | XML_PARSE_NOBLANKS);
+  g_autoptr(xmlDoc) document = read_document(context, span);
+  if (flaw.text) {
+    blame_charset(span, context, &flaw);
+    blame_merge_conflict(span, &flaw);
+  }
   xmlFreeParserCtxt(context);
 
   g_autofree char *cause = flaw.text;
@@ -67,6 +129,17 @@ xmlDoc *rw_xml_new(const char *root_name) {
   return document;
 }
 
+void rw_xml_drop_indentation(xmlNode *node) {
+  for (const xmlNode *child = node->children; child; child = child->next)
+    if (child->type == XML_CDATA_SECTION_NODE || (child->type == XML_TEXT_NODE && !xmlIsBlankNode(child)))
+      return;
+  for (xmlNode *child = node->children, *next = NULL; child; child = next) {
+    next = child->next;
+    if (child->type == XML_TEXT_NODE)
+      rw_xml_remove(child);
+  }
+}
+
 GBytes *rw_xml_write(xmlDoc *document) {
   xmlChar *text = NULL;
   int size = 0;
@@ -74,8 +147,35 @@ GBytes *rw_xml_write(xmlDoc *document) {
   return g_bytes_new_with_free_func(text, (gsize)size, xmlFree, text);
 }
 
+gboolean rw_xml_can_hold(const char *text) {
+  if (!g_utf8_validate(text, -1, NULL))
+    return FALSE;
+  for (const char *at = text; *at; at = g_utf8_next_char(at))
+    if (!xmlIsCharQ(g_utf8_get_char(at)))
+      return FALSE;
+  return TRUE;
+}
+
+/* libxml2 would write such text wrongly or not at all, so the document is marked instead. */
+static gboolean admit(xmlNode *node, const char *text) {
+  if (rw_xml_can_hold(text))
+    return TRUE;
+  node->doc->_private = node->doc;
+  return FALSE;
+}
+
+gboolean rw_xml_check_complete(const xmlDoc *document, GError **error) {
+  return !document->_private ||
+         rw_fail(error, RW_ERROR_INVALID,
+                 _("The text has a control character or a stray byte, which XML cannot hold"));
+}
+
+const char *rw_xml_name(const xmlNode *node) {
+  return node->ns && node->ns->prefix ? "" : (const char *)node->name;
+}
+
 gboolean rw_xml_is(const xmlNode *node, const char *name) {
-  return g_str_equal((const char *)node->name, name);
+  return g_str_equal(rw_xml_name(node), name);
 }
 
 guint rw_xml_line(const xmlNode *node) {
@@ -93,17 +193,22 @@ const char *rw_xml_get(const xmlNode *node, const char *attribute) {
 
 void rw_xml_set(xmlNode *node, const char *attribute, const char *value) {
   if (value)
-    xmlSetProp(node, BAD_CAST attribute, BAD_CAST value);
+    xmlSetProp(node, BAD_CAST attribute, BAD_CAST(admit(node, value) ? value : ""));
   else
     xmlUnsetProp(node, BAD_CAST attribute);
 }
 
+static xmlNode *append(xmlNode *parent, xmlNode *node) {
+  xmlNode *last = xmlLastElementChild(parent);
+  return last ? xmlAddNextSibling(last, node) : xmlAddChild(parent, node);
+}
+
 xmlNode *rw_xml_add(xmlNode *parent, const char *name) {
-  return xmlNewChild(parent, NULL, BAD_CAST name, NULL);
+  return append(parent, xmlNewDocNode(parent->doc, NULL, BAD_CAST name, NULL));
 }
 
 xmlNode *rw_xml_add_copy(xmlNode *parent, xmlNode *node) {
-  return xmlAddChild(parent, xmlDocCopyNode(node, parent->doc, 1));
+  return append(parent, xmlDocCopyNode(node, parent->doc, 1));
 }
 
 char *rw_xml_get_text(const xmlNode *node) {
@@ -115,7 +220,8 @@ char *rw_xml_get_text(const xmlNode *node) {
 
 void rw_xml_set_text(xmlNode *node, const char *text) {
   xmlNodeSetContent(node, NULL);
-  xmlNodeAddContent(node, BAD_CAST text);
+  if (admit(node, text))
+    xmlNodeAddContent(node, BAD_CAST text);
 }
 
 xmlNode *rw_xml_find(xmlNode *parent, const char *name, const char *attribute, const char *value) {

@@ -13,9 +13,19 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlDoc, xmlFreeDoc)
 /* Reads no other file and refuses a document type, so no entity expands. On failure @line is the place. */
 xmlDoc *rw_xml_parse(GBytes *bytes, const char *root_name, guint *line, GError **error);
 xmlDoc *rw_xml_new(const char *root_name);
+/* Drops the white space between the children of @node, unless it has other text, so that they are indented
+ * afresh. */
+void rw_xml_drop_indentation(xmlNode *node);
 /* Indented UTF-8. */
 GBytes *rw_xml_write(xmlDoc *document);
 
+/* Whether @text is UTF-8 with none of the control characters that XML forbids. */
+gboolean rw_xml_can_hold(const char *text);
+/* Fails if rw_xml_set() or rw_xml_set_text() has left out text that it cannot hold. */
+gboolean rw_xml_check_complete(const xmlDoc *document, GError **error);
+
+/* The name of an element; "" for one with a prefix, which belongs to someone else. */
+const char *rw_xml_name(const xmlNode *node);
 gboolean rw_xml_is(const xmlNode *node, const char *name);
 guint rw_xml_line(const xmlNode *node);
 
@@ -28,8 +38,9 @@ void rw_xml_set(xmlNode *node, const char *attribute, const char *value);
 char *rw_xml_get_text(const xmlNode *node);
 void rw_xml_set_text(xmlNode *node, const char *text);
 
+/* These add after the last child element, so that a closing comment stays last. */
 xmlNode *rw_xml_add(xmlNode *parent, const char *name);
-/* Adds a deep copy of @node, which may be from another document. */
+/* A deep copy of @node, which may be from another document. */
 xmlNode *rw_xml_add_copy(xmlNode *parent, xmlNode *node);
 /* The first child called @name whose @attribute has @value; any such child if @attribute is NULL. */
 xmlNode *rw_xml_find(xmlNode *parent, const char *name, const char *attribute, const char *value);
