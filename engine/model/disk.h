@@ -4,11 +4,11 @@
 
 /* Loading and saving. All of it blocks, and may run on any thread. */
 
-#define RW_SAMPLES_FOLDER "samples"
-
-/* @path is the project's folder or its project.xml. Fails only where there is no project: a broken file
- * opens with the rest, and carries its problems. */
+/* @path is the project's folder or its project.xml. Fails only where there is no project, or one of a
+ * newer format: a broken file opens with the rest, and carries its problems. */
 RwProject *rw_project_load(const char *path, GError **error);
+/* One file of the project in @folder. If it cannot be read it has no bytes, and its problem says why. */
+RwFile *rw_file_load(const char *folder, const char *path);
 
 /* For a file, the nearest folder above it that has a project.xml, and in @inside its path from there. For
  * anything else, @path itself and NULL. Both are newly allocated. */

@@ -6,9 +6,7 @@
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
-#define MAX_FOLDER_DEPTH 32
-
-static RwFile *read_file(const char *folder, const char *path) {
+RwFile *rw_file_load(const char *folder, const char *path) {
   g_autofree char *full = g_build_filename(folder, path, NULL);
   g_autoptr(GError) error = NULL;
   GStatBuf status;
@@ -41,9 +39,13 @@ static void read_folder(GHashTable *files, const char *folder, const char *path,
       continue;
     if (g_file_info_get_file_type(info) != G_FILE_TYPE_DIRECTORY) {
       if (rw_file_kind_of(child) != RW_FILE_OTHER)
-        rw_file_table_put(files, read_file(folder, child));
-    } else if (depth < MAX_FOLDER_DEPTH) {
+        rw_file_table_put(files, rw_file_load(folder, child));
+    } else if (depth < RW_MAX_FOLDER_DEPTH) {
       read_folder(files, folder, child, depth + 1);
+    } else {
+      g_autofree char *cause =
+          g_strdup_printf(_("Folders nested more than %d deep are not read"), RW_MAX_FOLDER_DEPTH);
+      rw_file_table_put(files, rw_file_new_unreadable(child, cause));
     }
   }
   if (error && *path)
@@ -53,12 +55,18 @@ static void read_folder(GHashTable *files, const char *folder, const char *path,
 RwProject *rw_project_load(const char *path, GError **error) {
   g_autofree char *name = g_path_get_basename(path);
   g_autofree char *folder = g_str_equal(name, RW_MANIFEST_PATH) ? g_path_get_dirname(path) : g_strdup(path);
-  g_autoptr(RwFile) manifest = read_file(folder, RW_MANIFEST_PATH);
+  g_autoptr(RwFile) manifest = rw_file_load(folder, RW_MANIFEST_PATH);
   if (!manifest->bytes) {
     g_autofree char *shown = g_filename_display_name(folder);
     const RwProblem *problem = manifest->problems->pdata[0];
     rw_fail(error, RW_ERROR_INVALID, _("%s is not a Routewright project. project.xml: %s"), shown,
             problem->text);
+    return NULL;
+  }
+  if (manifest->manifest->version > RW_PROJECT_VERSION) {
+    g_autofree char *shown = g_filename_display_name(folder);
+    rw_fail(error, RW_ERROR_INVALID, _("%s has format version %u, and needs a newer Routewright"), shown,
+            manifest->manifest->version);
     return NULL;
   }
   GHashTable *files = rw_file_table_new();
@@ -93,7 +101,8 @@ static int compare_locations(GFile *const *a, GFile *const *b) {
 GPtrArray *rw_project_list_samples(const RwProject *project, const RwRoute *route) {
   g_autofree char *shared = g_build_filename(rw_project_get_folder(project), RW_SAMPLES_FOLDER, NULL);
   g_autofree char *own = g_build_filename(shared, route->id, NULL);
-  const char *folder = !strchr(route->id, '/') && g_file_test(own, G_FILE_TEST_IS_DIR) ? own : shared;
+  const gboolean is_plain = route->id[0] != '.' && !strchr(route->id, '/');
+  const char *folder = is_plain && g_file_test(own, G_FILE_TEST_IS_DIR) ? own : shared;
 
   GPtrArray *files = g_ptr_array_new_with_free_func(g_object_unref);
   g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);

@@ -39,6 +39,19 @@ gboolean rw_path_is_within(const char *path, const char *folder) {
   return size == 0 || (g_str_has_prefix(path, folder) && (path[size] == '/' || path[size] == '\0'));
 }
 
+gboolean rw_path_is_loadable(const char *path) {
+  const RwFileKind kind = rw_file_kind_of(path);
+  if (kind == RW_FILE_OTHER || rw_path_is_within(path, RW_SAMPLES_FOLDER))
+    return FALSE;
+  g_auto(GStrv) names = g_strsplit(path, "/", -1);
+  for (char **name = names; *name; name++) {
+    const gboolean is_marker = !name[1] && kind == RW_FILE_FOLDER;
+    if (!**name || (**name == '.' && !is_marker))
+      return FALSE;
+  }
+  return g_strv_length(names) <= RW_MAX_FOLDER_DEPTH + 1;
+}
+
 gboolean rw_path_is_library(const char *path) {
   const char *slash = strchr(path, '/');
   return rw_file_kind_of(path) == RW_FILE_SCRIPT && slash &&

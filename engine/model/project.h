@@ -9,6 +9,8 @@ typedef struct RwProject RwProject;
 
 #define RW_FOLDER_MARKER ".folder"
 #define RW_LIBRARY_FOLDER "lib"
+#define RW_SAMPLES_FOLDER "samples"
+#define RW_MAX_FOLDER_DEPTH 32
 
 typedef enum {
   RW_FILE_OTHER, /* not held in a project */
@@ -40,6 +42,8 @@ char *rw_path_get_locker(const char *path);
 gboolean rw_path_is_within(const char *path, const char *folder);
 /* Whether it is a script in a lib folder at the top or in a locker. */
 gboolean rw_path_is_library(const char *path);
+/* Whether a file saved at @path would lie within the project, and be found when it is next loaded. */
+gboolean rw_path_is_loadable(const char *path);
 
 /* Parses @bytes, and adds its own reference to them. */
 RwFile *rw_file_new(const char *path, GBytes *bytes);

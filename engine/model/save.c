@@ -9,31 +9,62 @@
 #include <glib/gstdio.h>
 
 typedef struct {
+  const char *folder; /* the project's */
   const char *path;
   char *target;
   char *temporary; /* set while it exists */
   GBytes *bytes;   /* borrowed; NULL to remove the file */
 } Change;
 
+static void remove_empty_folders(const char *project_folder, const char *path) {
+  g_autofree char *parent = rw_path_get_folder(path);
+  g_autofree char *full = g_build_filename(project_folder, parent, NULL);
+  if (*parent && g_rmdir(full) == 0)
+    remove_empty_folders(project_folder, parent);
+}
+
 static void change_clear(Change *change) {
-  if (change->temporary)
-    g_unlink(change->temporary);
+  if (change->temporary && g_unlink(change->temporary) == 0)
+    remove_empty_folders(change->folder, change->path);
   g_free(change->temporary);
   g_free(change->target);
 }
 
-static GBytes *bytes_of(const RwProject *project, const char *path) {
-  const RwFile *file = project ? rw_project_find_file(project, path) : NULL;
-  return file ? file->bytes : NULL;
+/* A file behind a link to a folder would lie outside the project, and not be loaded again. */
+static gboolean check_folders(const Change *change, GError **error) {
+  for (const char *slash = change->path; (slash = strchr(slash + 1, '/'));) {
+    g_autofree char *parent = g_strndup(change->path, (gsize)(slash - change->path));
+    g_autofree char *full = g_build_filename(change->folder, parent, NULL);
+    if (g_file_test(full, G_FILE_TEST_IS_SYMLINK))
+      return rw_fail(error, RW_ERROR_TECHNICAL,
+                     _("Cannot save %s: %s is a link, and not a folder of the project"), change->path,
+                     parent);
+  }
+  if (!g_file_test(change->target, G_FILE_TEST_IS_DIR))
+    return TRUE;
+  errno = EISDIR;
+  return rw_fail_errno(error, RW_ERROR_TECHNICAL, _("Cannot save %s"), change->path);
 }
 
-static gboolean disk_holds(const char *target, GBytes *expected) {
-  g_autofree char *contents = NULL;
-  gsize size = 0;
-  if (!g_file_get_contents(target, &contents, &size, NULL))
-    return !expected;
-  g_autoptr(GBytes) found = g_bytes_new_static(contents, size);
-  return expected && g_bytes_equal(found, expected);
+static gboolean check_unchanged(const Change *change, const RwProject *project, const RwProject *saved,
+                                GError **error) {
+  GStatBuf status;
+  g_autoptr(RwFile) found =
+      g_lstat(change->target, &status) == 0 ? rw_file_load(change->folder, change->path) : NULL;
+  return rw_file_equal(found, saved ? rw_project_find_file(saved, change->path) : NULL) ||
+         rw_file_equal(found, rw_project_find_file(project, change->path)) ||
+         rw_fail(error, RW_ERROR_CONFLICT, _("%s was changed by someone else since it was opened"),
+                 change->path);
+}
+
+/* Only root may give a file away, but anyone may keep a group that they are in. */
+static void copy_access(const char *original, int fd) {
+  GStatBuf status;
+  if (g_stat(original, &status) != 0)
+    return;
+  if (fchown(fd, geteuid() == 0 ? status.st_uid : (uid_t)-1, status.st_gid) != 0)
+    g_debug("%s cannot keep its owner", original);
+  fchmod(fd, status.st_mode & 0777);
 }
 
 static gboolean write_temporary(Change *change) {
@@ -44,18 +75,9 @@ static gboolean write_temporary(Change *change) {
   if (fd < 0)
     return FALSE;
   change->temporary = g_steal_pointer(&temporary);
-  GStatBuf status;
-  if (g_stat(change->target, &status) == 0)
-    fchmod(fd, status.st_mode & 0777);
+  copy_access(change->target, fd);
   const gboolean written = rw_write_synced(fd, change->bytes);
   return close(fd) == 0 && written;
-}
-
-/* Only an empty folder can be removed so, and project.xml ends the climb. */
-static void remove_empty_folders(const char *file) {
-  g_autofree char *folder = g_path_get_dirname(file);
-  if (g_rmdir(folder) == 0)
-    remove_empty_folders(folder);
 }
 
 static gboolean put_in_place(Change *change) {
@@ -65,14 +87,13 @@ static gboolean put_in_place(Change *change) {
   g_clear_pointer(&change->temporary, g_free);
   g_autofree char *folder = g_path_get_dirname(change->target);
   if (!change->bytes)
-    remove_empty_folders(change->target);
+    remove_empty_folders(change->folder, change->path);
   return rw_sync_folder(folder) || errno == ENOENT;
 }
 
 /* A file that is a link is written through, so that the link stays. */
-static Change change_new(const RwProject *project, const char *path) {
-  Change change = {path, g_build_filename(rw_project_get_folder(project), path, NULL), NULL,
-                   bytes_of(project, path)};
+static Change change_new(const char *folder, const char *path, GBytes *bytes) {
+  Change change = {folder, path, g_build_filename(folder, path, NULL), NULL, bytes};
   g_autofree char *real = change.bytes ? realpath(change.target, NULL) : NULL;
   if (real) {
     g_free(change.target);
@@ -86,12 +107,17 @@ static gboolean write_files(const RwProject *project, const RwProject *saved, co
   g_autoptr(GArray) changes = g_array_new(FALSE, FALSE, sizeof(Change));
   g_array_set_clear_func(changes, (GDestroyNotify)change_clear);
   for (guint i = 0; i < paths->len; i++) {
-    const Change fresh = change_new(project, paths->pdata[i]);
-    Change *change = &g_array_index(g_array_append_val(changes, fresh), Change, i);
-    if (mode == RW_SAVE_IF_UNCHANGED && !disk_holds(change->target, bytes_of(saved, change->path)) &&
-        !disk_holds(change->target, change->bytes))
-      return rw_fail(error, RW_ERROR_CONFLICT, _("%s was changed by someone else since it was opened"),
-                     change->path);
+    const RwFile *file = rw_project_find_file(project, paths->pdata[i]);
+    /* There is nothing to write for a file that was never read, and it is not to be removed. */
+    if (file && !file->bytes)
+      continue;
+    const Change fresh =
+        change_new(rw_project_get_folder(project), paths->pdata[i], file ? file->bytes : NULL);
+    g_array_append_val(changes, fresh);
+    Change *change = &g_array_index(changes, Change, changes->len - 1);
+    if (!check_folders(change, error) ||
+        (mode == RW_SAVE_IF_UNCHANGED && !check_unchanged(change, project, saved, error)))
+      return FALSE;
     if (change->bytes && !write_temporary(change))
       return rw_fail_errno(error, RW_ERROR_TECHNICAL, _("Cannot save %s"), change->path);
   }
@@ -129,15 +155,13 @@ RwProject *rw_project_create(const char *folder, const char *name, GError **erro
   g_autoptr(xmlDoc) document = rw_xml_new("project");
   rw_xml_set(xmlDocGetRootElement(document), "name", name ? name : folder_name);
   rw_xml_set(xmlDocGetRootElement(document), "version", G_STRINGIFY(RW_PROJECT_VERSION));
+  if (!rw_xml_check_complete(document, error))
+    return NULL;
   g_autoptr(GBytes) bytes = rw_xml_write(document);
 
   GHashTable *files = rw_file_table_new();
   rw_file_table_put(files, rw_file_new(RW_MANIFEST_PATH, bytes));
   g_autoptr(RwProject) project = rw_project_new(absolute, files);
-  if (rw_file_is_broken(rw_project_find_file(project, RW_MANIFEST_PATH))) {
-    rw_fail(error, RW_ERROR_INVALID, _("The text has a control character, which XML cannot hold"));
-    return NULL;
-  }
   g_autoptr(GPtrArray) paths = g_ptr_array_new();
   g_ptr_array_add(paths, (char *)RW_MANIFEST_PATH);
   return write_files(project, NULL, paths, RW_SAVE_IF_UNCHANGED, error) ? g_steal_pointer(&project) : NULL;
