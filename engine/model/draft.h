@@ -19,6 +19,9 @@ RwDraft *rw_transaction_create(RwTransaction *transaction, const char *path);
 /* The element of @subject, or the root for NULL. NULL, and the transaction failed, if there is none. */
 xmlNode *rw_transaction_find(RwTransaction *transaction, const char *path, const char *subject);
 
+/* Whether @ends are components of @path that a connector may join. If not, the transaction has failed. */
+gboolean rw_transaction_check_ends(RwTransaction *transaction, const char *path, RwEnds ends);
+
 /* @stem, then a number if need be, then @suffix: a path that the project does not have. Newly allocated. */
 char *rw_transaction_make_path(const RwTransaction *transaction, const char *stem, const char *suffix);
 /* @stem and a random suffix, which keeps two branches from making the same id. One that @draft, which may
@@ -32,7 +35,7 @@ void rw_draft_silence(xmlNode *node, const char *rule);
 /* Frees @node, and nothing that refers to it. */
 void rw_draft_remove(RwDraft *draft, xmlNode *node);
 /* Whether a component other than @except names @script. With NULL for @except, those of @route are left out.
- */
+ * A library always has one, and so has a script that a broken route may name. */
 gboolean rw_script_has_other_user(const RwProject *project, const char *script, const RwRoute *route,
                                   const RwComponent *except);
 

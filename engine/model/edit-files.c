@@ -10,7 +10,7 @@
 
 char *rw_transaction_make_path(const RwTransaction *transaction, const char *stem, const char *suffix) {
   char *path = g_strconcat(stem, suffix, NULL);
-  for (guint number = 2; rw_transaction_has_file(transaction, path); number++) {
+  for (guint number = 2; rw_transaction_has_folder(transaction, path); number++) {
     g_free(path);
     path = g_strdup_printf("%s-%u%s", stem, number, suffix);
   }
@@ -20,7 +20,10 @@ char *rw_transaction_make_path(const RwTransaction *transaction, const char *ste
 /* A folder needs its marker only while it is empty. */
 static void note_filled(RwTransaction *transaction, const char *folder) {
   g_autofree char *marker = g_build_filename(folder, RW_FOLDER_MARKER, NULL);
+  g_autofree char *parent = rw_path_get_folder(folder);
   rw_transaction_put_file(transaction, marker, NULL);
+  if (*parent)
+    note_filled(transaction, parent);
 }
 
 static char *claim_path(RwTransaction *transaction, const char *folder, const char *name,
@@ -70,28 +73,27 @@ char *rw_edit_add_library(RwTransaction *transaction, const char *folder, const 
   return path;
 }
 
-static gboolean has_path(const RwProject *project, const char *path) {
-  const GPtrArray *files = rw_project_get_files(project);
-  for (guint i = 0; i < files->len; i++)
-    if (rw_path_is_within(((const RwFile *)files->pdata[i])->path, path))
-      return TRUE;
-  return FALSE;
+/* Whether every system that may check the project out can hold it. */
+static gboolean is_plain_name(const char *name) {
+  const gsize size = strlen(name);
+  return size > 0 && size <= LONGEST_NAME && name[0] != '.' && !strchr(". ", name[size - 1]) &&
+         !strpbrk(name, "/\\:*?\"<>|\t\n\r\x7f") && rw_xml_can_hold(name);
 }
 
-/* The name must be one that every system which may check the project out can hold. */
-static char *claim_name(RwTransaction *transaction, const char *folder, const char *name) {
+static char *claim_name(RwTransaction *transaction, const char *folder, const char *name,
+                        gboolean is_folder) {
   char *path = g_build_filename(folder, name, NULL);
-  gboolean is_plain =
-      *name && name[0] != '.' && !strpbrk(name, "/\\:*?\"<>|") && strlen(name) <= LONGEST_NAME;
-  for (const char *at = name; *at; at++)
-    is_plain &= !g_ascii_iscntrl(*at);
-  if (!is_plain)
-    rw_transaction_refuse(transaction,
-                          _("A name cannot be empty or very long, start with a dot, or hold any of %s"),
-                          "/ \\ : * ? \" < > |");
+  if (!is_plain_name(name))
+    rw_transaction_refuse(
+        transaction,
+        _("A name cannot be empty or very long, start with a dot, end with a dot or a space, "
+          "or hold any of %s"),
+        "/ \\ : * ? \" < > |");
+  else if (is_folder && rw_file_kind_of(path) != RW_FILE_OTHER)
+    rw_transaction_refuse(transaction, _("A folder’s name cannot end like that of a script or a route"));
   else if (g_str_equal(path, RW_SAMPLES_FOLDER))
     rw_transaction_refuse(transaction, _("The folder “%s” is kept for sample messages"), path);
-  else if (has_path(rw_transaction_get_base(transaction), path))
+  else if (rw_transaction_has_folder(transaction, path))
     rw_transaction_refuse(transaction, _("There is already something called “%s” there"), name);
   note_filled(transaction, folder);
   return path;
@@ -103,7 +105,7 @@ static void mark_folder(RwTransaction *transaction, const char *folder) {
 }
 
 char *rw_edit_add_folder(RwTransaction *transaction, const char *folder, const char *name) {
-  char *path = claim_name(transaction, folder, name);
+  char *path = claim_name(transaction, folder, name, TRUE);
   mark_folder(transaction, path);
   return path;
 }
@@ -132,10 +134,13 @@ static void keep_folder_of(RwTransaction *transaction, const char *path) {
 }
 
 static gboolean check_movable(RwTransaction *transaction, const char *path) {
-  const gboolean fixed = !*path || g_str_equal(path, RW_MANIFEST_PATH);
-  if (fixed)
+  if (!*path || g_str_equal(path, RW_MANIFEST_PATH))
     rw_transaction_refuse(transaction, _("%s must stay where it is"), RW_MANIFEST_PATH);
-  return !fixed;
+  else if (!rw_transaction_has_folder(transaction, path))
+    rw_transaction_refuse(transaction, _("The project has no “%s”"), path);
+  else
+    return TRUE;
+  return FALSE;
 }
 
 void rw_edit_remove_path(RwTransaction *transaction, const char *path) {
@@ -182,12 +187,22 @@ static char *find_destination(const RwTransaction *transaction, const char *file
   if (rw_path_is_within(file, from))
     return g_strconcat(to, file + strlen(from), NULL);
   g_autofree char *folder = rw_path_get_folder(to);
+  g_autofree char *old_folder = rw_path_get_folder(from);
   g_autofree char *name = g_path_get_basename(file);
   g_autofree char *stem = g_build_filename(folder, name, NULL);
-  if (g_str_equal(stem, file))
-    return g_steal_pointer(&stem);
+  if (g_str_equal(folder, old_folder) || g_str_equal(stem, file))
+    return g_strdup(file);
   stem[strlen(stem) - strlen(".js")] = '\0';
   return rw_transaction_make_path(transaction, stem, ".js");
+}
+
+/* Without an id of its own a route goes by its file's name, and other routes and waiting messages know that.
+ */
+static void keep_id(RwTransaction *transaction, const RwRoute *route, const char *destination) {
+  const RwFile *file = rw_project_find_file(rw_transaction_get_base(transaction), route->path);
+  g_autoptr(RwFile) moved = rw_file_new(destination, file->bytes);
+  if (moved->route && !g_str_equal(moved->route->id, route->id))
+    rw_edit_set(transaction, destination, NULL, "id", route->id);
 }
 
 char *rw_edit_move_path(RwTransaction *transaction, const char *path, const char *folder, const char *name) {
@@ -200,7 +215,8 @@ char *rw_edit_move_path(RwTransaction *transaction, const char *path, const char
     rw_transaction_refuse(transaction, _("A folder cannot be moved into itself"));
   if (rw_project_find_file(project, path) && rw_file_kind_of(path) != rw_file_kind_of(wanted))
     rw_transaction_refuse(transaction, _("The name must keep its ending"));
-  char *destination = claim_name(transaction, folder, name ? name : own_name);
+  char *destination =
+      claim_name(transaction, folder, name ? name : own_name, !rw_project_find_file(project, path));
 
   g_autoptr(GHashTable) paths = list_belongings(project, path);
   g_autoptr(GHashTable) moves = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
@@ -214,6 +230,8 @@ char *rw_edit_move_path(RwTransaction *transaction, const char *path, const char
   const GPtrArray *routes = rw_project_get_routes(project);
   for (guint i = 0; i < routes->len; i++)
     follow_scripts(transaction, routes->pdata[i], moves);
+  if (rw_project_find_route(project, path))
+    keep_id(transaction, rw_project_find_route(project, path), destination);
   keep_folder_of(transaction, path);
   return destination;
 }

@@ -17,5 +17,5 @@ char *rw_edit_add_folder(RwTransaction *transaction, const char *folder, const c
  * that only it uses along, and every route that names a moved script is changed to suit. */
 char *rw_edit_move_path(RwTransaction *transaction, const char *path, const char *folder, const char *name);
 
-/* A folder goes with all in it, and a route with the scripts that only it uses. */
+/* A folder goes with all the project's files in it, and a route with the scripts that only it uses. */
 void rw_edit_remove_path(RwTransaction *transaction, const char *path);

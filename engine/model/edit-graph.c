@@ -17,9 +17,16 @@ gboolean rw_route_can_reconnect(const RwRoute *route, const RwConnector *connect
 
 char *rw_edit_reconnect(RwTransaction *transaction, const char *route, const char *key, RwEnds ends) {
   xmlNode *node = rw_transaction_find(transaction, route, key);
-  if (node)
-    rw_draft_set_ends(rw_transaction_open(transaction, route), node, ends);
-  return rw_ends_to_key(ends);
+  char *new_key = rw_ends_to_key(ends);
+  if (!node || !rw_transaction_check_ends(transaction, route, ends))
+    return new_key;
+  RwDraft *draft = rw_transaction_open(transaction, route);
+  if (!g_str_equal(key, new_key) && g_hash_table_contains(draft->subjects, new_key))
+    rw_transaction_refuse(transaction, _("“%s” is already connected to “%s”. Join conditions with “or”"),
+                          ends.from, ends.to);
+  else
+    rw_draft_set_ends(draft, node, ends);
+  return new_key;
 }
 
 void rw_edit_splice(RwTransaction *transaction, const char *route, const RwConnector *connector,
@@ -42,6 +49,9 @@ gboolean rw_route_can_bypass(const RwRoute *route, const RwComponent *filter, GE
   if (filter->kind != RW_KIND_FILTER || filter->incoming->len == 0 ||
       rw_component_count_outgoing(filter, RW_PORT_OUT) == 0)
     return rw_fail(error, RW_ERROR_INVALID, _("“%s” does not stand between other components"), filter->name);
+  if (filter == route->error_handler)
+    return rw_fail(error, RW_ERROR_INVALID, _("“%s” is the route’s error handler. Choose another first"),
+                   filter->name);
   for (guint i = 0; i < filter->incoming->len; i++)
     for (guint j = 0; j < filter->outgoing->len; j++)
       if (!can_join(route, filter->incoming->pdata[i], filter->outgoing->pdata[j], error))
@@ -103,6 +113,11 @@ void rw_edit_add_entrance(RwTransaction *transaction, const RwRoute *route) {
   g_free(rw_edit_add_component(transaction, route->path, rw_descriptor_find(RW_KIND_INPUT, "route"), place));
 }
 
+static gboolean has_entrance(RwTransaction *transaction, const RwRoute *route) {
+  xmlNode *root = rw_transaction_find(transaction, route->path, NULL);
+  return root && rw_xml_find(root, "input", "type", "route");
+}
+
 char *rw_edit_use(RwTransaction *transaction, const RwRoute *route, const RwRoute *target,
                   RwPosition position) {
   const RwComponent *point = rw_route_get_point(target);
@@ -112,7 +127,7 @@ char *rw_edit_use(RwTransaction *transaction, const RwRoute *route, const RwRout
   char *id = rw_edit_add_component(transaction, route->path, descriptor, position);
   rw_edit_set(transaction, route->path, id, key, target->id);
   rw_edit_set(transaction, route->path, id, "name", target->name);
-  if (!point && !rw_route_find_entrance(target))
+  if (!point && !has_entrance(transaction, target))
     rw_edit_add_entrance(transaction, target);
   return id;
 }

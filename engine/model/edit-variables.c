@@ -46,8 +46,9 @@ void rw_edit_add_environment(RwTransaction *transaction, const char *name) {
 
 static void drop_from_environments(const xmlNode *variable, const char *name) {
   RW_XML_FOR_EACH (node, variable->parent)
-    if (rw_xml_is(node, "environment"))
-      rw_xml_remove(rw_xml_find(node, "variable", "name", name));
+    for (xmlNode *value;
+         rw_xml_is(node, "environment") && (value = rw_xml_find(node, "variable", "name", name));)
+      rw_xml_remove(value);
 }
 
 void rw_edit_remove_variable(RwTransaction *transaction, const char *name) {
@@ -77,7 +78,7 @@ void rw_edit_set_variable(RwTransaction *transaction, const char *name, const ch
 
 void rw_edit_set_secret(RwTransaction *transaction, const char *name, RwSecret secret) {
   xmlNode *node = find_named(transaction, "variable", name);
-  if (!node)
+  if (!node || (!secret && !rw_xml_get(node, "secret")))
     return;
   drop_from_environments(node, name);
   rw_xml_set(node, "secret", rw_secret_to_string(secret));

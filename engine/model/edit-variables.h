@@ -17,7 +17,8 @@ void rw_edit_remove_environment(RwTransaction *transaction, const char *name);
 void rw_edit_set_variable(RwTransaction *transaction, const char *name, const char *environment,
                           const char *value);
 
-/* Drops all its values, so that none stays behind in the project. */
+/* Drops all its values, so that none stays behind in the project. An ordinary variable that
+ * stays one is left alone. */
 void rw_edit_set_secret(RwTransaction *transaction, const char *name, RwSecret secret);
 
 void rw_edit_silence_variable(RwTransaction *transaction, const char *name, const char *rule);

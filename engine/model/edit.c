@@ -69,6 +69,20 @@ char *rw_edit_add_note(RwTransaction *transaction, const char *route, const char
   return id;
 }
 
+static gboolean is_named_by_broken_route(const RwProject *project, const char *script) {
+  g_autofree char *name = g_path_get_basename(script);
+  const GPtrArray *files = rw_project_get_files(project);
+  for (guint i = 0; i < files->len; i++) {
+    const RwFile *file = files->pdata[i];
+    if (file->kind != RW_FILE_ROUTE || file->route || !file->bytes)
+      continue;
+    const RwSpan text = rw_span_of_bytes(file->bytes);
+    if (memmem(text.data, text.size, name, strlen(name)))
+      return TRUE;
+  }
+  return FALSE;
+}
+
 gboolean rw_script_has_other_user(const RwProject *project, const char *script, const RwRoute *route,
                                   const RwComponent *except) {
   const GPtrArray *routes = rw_project_get_routes(project);
@@ -80,16 +94,28 @@ gboolean rw_script_has_other_user(const RwProject *project, const char *script, 
         return TRUE;
     }
   }
-  return rw_path_is_library(script);
+  return rw_path_is_library(script) || is_named_by_broken_route(project, script);
 }
 
-static void remove_own_script(RwTransaction *transaction, const char *path, const char *id) {
+static char *find_script(const char *route, const xmlNode *node) {
+  const RwSetting *setting =
+      rw_descriptor_find_setting_of_type(rw_draft_get_descriptor(node), RW_SETTING_SCRIPT);
+  const char *name = setting ? rw_xml_get(node, setting->key) : NULL;
+  return name ? rw_route_resolve_file(&(RwRoute){.path = route}, name) : NULL;
+}
+
+/* The draft speaks for its own route, since the same transaction may have removed the other users. */
+static void remove_own_script(RwTransaction *transaction, const char *path, const xmlNode *component) {
+  g_autofree char *script = find_script(path, component);
+  if (!script || rw_file_kind_of(script) != RW_FILE_SCRIPT)
+    return;
+  RW_XML_FOR_EACH (other, component->parent) {
+    g_autofree char *used = other != component ? find_script(path, other) : NULL;
+    if (g_strcmp0(used, script) == 0)
+      return;
+  }
   const RwProject *project = rw_transaction_get_base(transaction);
-  const RwRoute *route = rw_project_find_route(project, path);
-  const RwComponent *component = route ? rw_route_find_component(route, id) : NULL;
-  g_autofree char *script = component ? rw_component_find_script(component, route) : NULL;
-  if (script && rw_file_kind_of(script) == RW_FILE_SCRIPT &&
-      !rw_script_has_other_user(project, script, route, component))
+  if (!rw_script_has_other_user(project, script, rw_project_find_route(project, path), NULL))
     rw_transaction_put_file(transaction, script, NULL);
 }
 
@@ -113,7 +139,7 @@ void rw_edit_remove(RwTransaction *transaction, const char *route, const char *s
     return;
   if (!rw_xml_is(node, "connector")) {
     remove_references(draft, subject);
-    remove_own_script(transaction, route, subject);
+    remove_own_script(transaction, route, node);
   }
   rw_draft_remove(draft, node);
 }
@@ -141,10 +167,25 @@ void rw_edit_move(RwTransaction *transaction, const char *route, const char *id,
   set_number(at, "y", position.y);
 }
 
+gboolean rw_transaction_check_ends(RwTransaction *transaction, const char *path, RwEnds ends) {
+  const xmlNode *from = rw_transaction_find(transaction, path, ends.from);
+  const xmlNode *to = rw_transaction_find(transaction, path, ends.to);
+  if (!from || !to)
+    return FALSE;
+  const RwDescriptor *descriptor = rw_draft_get_descriptor(from);
+  RwKind kind;
+  if (from != to && rw_kind_from_string(rw_xml_name(from), &kind) &&
+      (!descriptor || rw_descriptor_has_port(descriptor, ends.port)) &&
+      rw_kind_from_string(rw_xml_name(to), &kind) && kind != RW_KIND_INPUT)
+    return TRUE;
+  rw_transaction_refuse(transaction, _("The %s port of “%s” cannot be connected to “%s”"),
+                        rw_port_get_title(ends.port), ends.from, ends.to);
+  return FALSE;
+}
+
 char *rw_edit_connect(RwTransaction *transaction, const char *route, RwEnds ends) {
   char *key = rw_ends_to_key(ends);
-  if (!rw_transaction_find(transaction, route, ends.from) ||
-      !rw_transaction_find(transaction, route, ends.to))
+  if (!rw_transaction_check_ends(transaction, route, ends))
     return key;
   RwDraft *draft = rw_transaction_open(transaction, route);
   if (!g_hash_table_contains(draft->subjects, key))

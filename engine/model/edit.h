@@ -16,7 +16,7 @@ void rw_edit_remove(RwTransaction *transaction, const char *route, const char *s
 
 void rw_edit_move(RwTransaction *transaction, const char *route, const char *id, RwPosition position);
 
-/* Check with rw_route_can_connect() first. Returns the new key. */
+/* Refuses ends that cannot be joined; rw_route_can_connect() says why. Returns the new key. */
 char *rw_edit_connect(RwTransaction *transaction, const char *route, RwEnds ends);
 
 /* Sets a setting or an attribute such as "name", "note" or "when"; of the route itself if @subject is NULL.

@@ -123,6 +123,7 @@ const char *rw_route_read(const RwRoute *route, const char *subject, const char 
   return look_up(
       (const Attribute[]){{"name", route->name},
                           {"note", route->note},
+                          {"format", route->format->name},
                           {"silence", route->silenced},
                           {"error-handler", route->error_handler ? route->error_handler->id : NULL},
                           {0}},

@@ -55,8 +55,15 @@ void rw_transaction_refuse(RwTransaction *transaction, const char *format, ...) 
   va_end(arguments);
 }
 
+static gboolean lies_within_a_file(const RwTransaction *transaction, const char *path) {
+  g_autofree char *folder = rw_path_get_folder(path);
+  return *folder && (rw_transaction_has_file(transaction, folder) || lies_within_a_file(transaction, folder));
+}
+
 static void put(RwTransaction *transaction, const char *path, GBytes *bytes) {
-  if (g_bytes_get_size(bytes) > RW_MAX_PROJECT_FILE_SIZE)
+  if (!rw_path_is_loadable(path) || lies_within_a_file(transaction, path))
+    rw_transaction_refuse(transaction, _("A project cannot hold a file at %s"), path);
+  else if (g_bytes_get_size(bytes) > RW_MAX_PROJECT_FILE_SIZE)
     rw_transaction_refuse(transaction, _("%s would be larger than the limit of %zu MB"), path,
                           RW_MAX_PROJECT_FILE_SIZE / RW_MEBIBYTE);
   else
@@ -82,10 +89,35 @@ RwDraft *rw_transaction_create(RwTransaction *transaction, const char *path) {
   return add_draft(transaction, path, rw_xml_new(rw_file_kind_get_root(rw_file_kind_of(path))));
 }
 
+static xmlDoc *parse(const RwFile *file) {
+  guint line = 0;
+  const char *root = file && file->bytes ? rw_file_kind_get_root(file->kind) : NULL;
+  return root ? rw_xml_parse(file->bytes, root, &line, NULL) : NULL;
+}
+
+static gboolean is_canonical_form_of(GBytes *bytes, const RwFile *file) {
+  xmlDoc *document = parse(file);
+  if (!document)
+    return FALSE;
+  RwDraft *draft = rw_draft_new(document);
+  g_autoptr(GBytes) canonical = rw_draft_write(draft);
+  rw_draft_free(draft);
+  return g_bytes_equal(bytes, canonical);
+}
+
+/* If the edits come to nothing the file keeps its bytes, however it was written. */
+static GBytes *write_draft(RwTransaction *transaction, const char *path, RwDraft *draft) {
+  if (!transaction->error)
+    rw_xml_check_complete(draft->document, &transaction->error);
+  const RwFile *file = g_hash_table_lookup(transaction->files, path);
+  g_autoptr(GBytes) bytes = rw_draft_write(draft);
+  return g_bytes_ref(file && is_canonical_form_of(bytes, file) ? file->bytes : bytes);
+}
+
 void rw_transaction_move_file(RwTransaction *transaction, const char *from, const char *to) {
   RwDraft *draft = g_hash_table_lookup(transaction->drafts, from);
   const RwFile *file = g_hash_table_lookup(transaction->files, from);
-  g_autoptr(GBytes) bytes = draft                 ? rw_draft_write(draft)
+  g_autoptr(GBytes) bytes = draft                 ? write_draft(transaction, from, draft)
                             : file && file->bytes ? g_bytes_ref(file->bytes)
                                                   : NULL;
   if (!bytes) {
@@ -98,18 +130,11 @@ void rw_transaction_move_file(RwTransaction *transaction, const char *from, cons
   }
 }
 
-static xmlDoc *parse(const char *path, GBytes *bytes) {
-  guint line = 0;
-  const char *root = rw_file_kind_get_root(rw_file_kind_of(path));
-  return root ? rw_xml_parse(bytes, root, &line, NULL) : NULL;
-}
-
 RwDraft *rw_transaction_open(RwTransaction *transaction, const char *path) {
   RwDraft *draft = g_hash_table_lookup(transaction->drafts, path);
   if (draft || transaction->error)
     return transaction->error ? NULL : draft;
-  const RwFile *file = g_hash_table_lookup(transaction->files, path);
-  xmlDoc *document = file && file->bytes ? parse(path, file->bytes) : NULL;
+  xmlDoc *document = parse(g_hash_table_lookup(transaction->files, path));
   if (document)
     return add_draft(transaction, path, document);
   rw_fail(&transaction->error, RW_ERROR_INVALID, _("%s is missing or broken, so it cannot be edited"), path);
@@ -122,11 +147,10 @@ RwProject *rw_transaction_commit(RwTransaction *transaction, GError **error) {
   gpointer draft = NULL;
   g_hash_table_iter_init(&iter, transaction->drafts);
   while (!transaction->error && g_hash_table_iter_next(&iter, &path, &draft)) {
-    g_autoptr(GBytes) bytes = rw_draft_write(draft);
+    g_autoptr(GBytes) bytes = write_draft(transaction, path, draft);
     put(transaction, path, bytes);
     if (!transaction->error && rw_file_is_broken(g_hash_table_lookup(transaction->files, path)))
-      rw_fail(&transaction->error, RW_ERROR_INVALID,
-              _("The text has a control character, which XML cannot hold"));
+      rw_transaction_refuse(transaction, _("The edit would break %s"), (const char *)path);
   }
   if (transaction->error) {
     g_propagate_error(error, g_steal_pointer(&transaction->error));

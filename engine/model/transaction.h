@@ -17,7 +17,7 @@ const RwProject *rw_transaction_get_base(const RwTransaction *transaction);
 
 gboolean rw_transaction_has_file(const RwTransaction *transaction, const char *path);
 gboolean rw_transaction_has_folder(const RwTransaction *transaction, const char *folder);
-/* Replaces or adds a whole file; NULL removes it. */
+/* Replaces or adds a whole file; NULL removes it. Refuses a path that would not be loaded again. */
 void rw_transaction_put_file(RwTransaction *transaction, const char *path, GBytes *bytes);
 
 void rw_transaction_move_file(RwTransaction *transaction, const char *from, const char *to);
@@ -25,7 +25,8 @@ void rw_transaction_move_file(RwTransaction *transaction, const char *from, cons
 /* Makes the commit fail with this reason, unless there is an earlier one. */
 void rw_transaction_refuse(RwTransaction *transaction, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* The new state, whose edited files are written canonically. */
+/* The new state, whose edited files are written canonically. One whose edits come to nothing keeps
+ * its bytes. */
 RwProject *rw_transaction_commit(RwTransaction *transaction, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RwTransaction, rw_transaction_free)
