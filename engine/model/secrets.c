@@ -17,25 +17,33 @@ static const SecretSchema schema = {
                    {"variable", SECRET_SCHEMA_ATTRIBUTE_STRING}},
 };
 
-#define KEY(project, environment, name)                                                                     \
-  "project", rw_project_get_folder(project), "environment", (environment) ? (environment) : "", "variable", \
-      name, NULL
+#define KEY(folder, environment, name) \
+  "project", folder, "environment", (environment) ? (environment) : "", "variable", name, NULL
+
+/* The same whether or not the project was opened through a link. */
+static char *find_real_folder(const RwProject *project) {
+  g_autofree char *real = realpath(rw_project_get_folder(project), NULL);
+  return g_uri_escape_string(real ? real : rw_project_get_folder(project), "/", TRUE);
+}
 
 gboolean rw_secrets_store(const RwProject *project, const char *environment, const char *name,
                           const char *value, GError **error) {
   g_autofree char *label = g_strdup_printf("Routewright: %s, %s", rw_project_get_name(project), name);
-  return secret_password_store_sync(&schema, NULL, label, value, NULL, error,
-                                    KEY(project, environment, name));
+  g_autofree char *folder = find_real_folder(project);
+  return secret_password_store_sync(&schema, NULL, label, value, NULL, error, KEY(folder, environment, name));
 }
 
 static char *read_keyring(const RwProject *project, const char *environment, const char *name,
                           GError **error) {
   g_autoptr(GError) failure = NULL;
-  char *value = secret_password_lookup_sync(&schema, NULL, &failure, KEY(project, environment, name));
+  g_autofree char *folder = find_real_folder(project);
+  char *value = secret_password_lookup_sync(&schema, NULL, &failure, KEY(folder, environment, name));
   if (!value && !failure && environment)
     return read_keyring(project, NULL, name, error);
-  if (!value)
-    rw_fail(error, RW_ERROR_INVALID, "%s", failure ? failure->message : _("The keyring has no value for it"));
+  if (failure)
+    rw_fail(error, RW_ERROR_INVALID, _("The keyring cannot be reached: %s"), failure->message);
+  else if (!value)
+    rw_fail(error, RW_ERROR_INVALID, _("The keyring has no value for it"));
   return value;
 }
 
@@ -51,6 +59,10 @@ static char *read_file(const RwProject *project, const char *from, GError **erro
   }
   if (!g_file_get_contents(path, &text, &size, error))
     return NULL;
+  if (!g_utf8_validate_len(text, size, NULL)) {
+    rw_fail(error, RW_ERROR_INVALID, _("It is not UTF-8 text"));
+    return NULL;
+  }
   while (size > 0 && (text[size - 1] == '\n' || text[size - 1] == '\r'))
     size--;
   const gsize skipped = g_str_has_prefix(text, RW_UTF8_BOM) ? strlen(RW_UTF8_BOM) : 0;
@@ -63,7 +75,7 @@ static char *read_secret(const RwProject *project, const char *environment, cons
       variable, rw_manifest_find_environment(rw_project_get_manifest(project), environment));
   if (variable->secret == RW_SECRET_KEYRING)
     return read_keyring(project, environment, variable->name, error);
-  if (variable->secret == RW_SECRET_FILE && from)
+  if (variable->secret == RW_SECRET_FILE && from && *from)
     return read_file(project, from, error);
   const char *name = from && *from ? from : variable->name;
   if (variable->secret == RW_SECRET_FILE)
@@ -96,12 +108,22 @@ gboolean rw_secrets_reveal(const RwProject *project, const char *environment, GH
   return TRUE;
 }
 
+/* Each is sought in the text as it was, since masking one secret could leave part of another in sight. */
 void rw_secrets_hide(const RwProject *project, GHashTable *variables, GString *text) {
   const GArray *all = rw_project_get_manifest(project)->variables;
+  g_autofree char *original = g_strdup(text->str);
+  g_autofree char *hidden = g_malloc0(text->len + 1);
   for (guint i = 0; i < all->len; i++) {
     const RwVariable *variable = &g_array_index(all, RwVariable, i);
     const char *value = variable->secret ? g_hash_table_lookup(variables, variable->name) : NULL;
-    if (value && *value)
-      g_string_replace(text, value, RW_SECRET_MASK, 0);
+    for (const char *at = original; value && *value && (at = strstr(at, value)); at++)
+      memset(hidden + (at - original), TRUE, strlen(value));
+  }
+  g_string_truncate(text, 0);
+  for (gsize i = 0; original[i]; i++) {
+    if (!hidden[i])
+      g_string_append_c(text, original[i]);
+    else if (!hidden[i + 1])
+      g_string_append(text, RW_SECRET_MASK);
   }
 }
