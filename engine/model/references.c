@@ -78,8 +78,9 @@ void rw_component_list_uses(const RwProject *project, const RwRoute *route, cons
                             GArray *uses) {
   for (guint i = 0; i < component->settings->len; i++) {
     const RwPair *pair = &g_array_index(component->settings, RwPair, i);
-    scan(pair->value, IN_TEMPLATE, (RwUse){.file = route->path, .setting = pair->name, .line = pair->line},
-         uses);
+    if (rw_descriptor_find_setting(component->descriptor, pair->name)->type != RW_SETTING_SCRIPT)
+      scan(pair->value, IN_TEMPLATE, (RwUse){.file = route->path, .setting = pair->name, .line = pair->line},
+           uses);
   }
   for (guint i = 0; i < component->properties->len; i++) {
     const RwPair *pair = &g_array_index(component->properties, RwPair, i);

@@ -23,7 +23,8 @@ typedef struct {
 
 static void skip_to(Lexer *lexer, const char *to) {
   for (; lexer->at < to; lexer->at++)
-    lexer->line += *lexer->at == '\n';
+    lexer->line +=
+        *lexer->at == '\n' || (*lexer->at == '\r' && (lexer->at + 1 == lexer->end || lexer->at[1] != '\n'));
 }
 
 static void emit(Lexer *lexer, TokenKind kind, RwSpan span, const char *next) {
@@ -36,23 +37,64 @@ static gboolean is_word_byte(char byte) {
   return g_ascii_isalnum(byte) || byte == '_' || byte == '$' || (guchar)byte >= 0x80;
 }
 
-static const char *find_or_end(const Lexer *lexer, const char *text) {
-  const char *found = memmem(lexer->at + 2, (gsize)(lexer->end - lexer->at - 2), text, strlen(text));
-  return found ? found + strlen(text) : lexer->end;
+static gboolean is_line_end(char byte) {
+  return byte == '\n' || byte == '\r';
+}
+
+static void skip_comment(Lexer *lexer) {
+  const char *at = lexer->at + 2;
+  if (lexer->at[1] == '*') {
+    at = memmem(at, (gsize)(lexer->end - at), "*/", 2);
+    at = at ? at + 2 : lexer->end;
+  } else {
+    while (at < lexer->end && !is_line_end(*at))
+      at++;
+  }
+  skip_to(lexer, at);
+}
+
+/* @i may have run off either end. */
+static Token token_at(const GArray *tokens, guint i) {
+  return i < tokens->len ? g_array_index(tokens, Token, i) : (Token){OTHER, {"", 0}, 0};
+}
+
+static gboolean is(Token token, const char *text) {
+  return token.kind != STRING && rw_span_is(token.span, text);
+}
+
+static gboolean is_one_of(Token token, const char *const *texts) {
+  while (*texts && !is(token, *texts))
+    texts++;
+  return *texts != NULL;
+}
+
+/* Whether the bracket at @i closes the head of an if or a loop. */
+static gboolean closes_condition(const GArray *tokens, guint i) {
+  for (int depth = 0; i < tokens->len; i--) {
+    depth += is(token_at(tokens, i), ")") - is(token_at(tokens, i), "(");
+    if (depth == 0)
+      return is_one_of(token_at(tokens, i - 1), (const char *const[]){"if", "while", "for", NULL});
+  }
+  return FALSE;
 }
 
 /* A slash divides after a value, and starts a regular expression anywhere else. */
-static gboolean expects_value(const Lexer *lexer) {
-  if (lexer->tokens->len == 0)
-    return TRUE;
-  const Token *last = &g_array_index(lexer->tokens, Token, lexer->tokens->len - 1);
-  return last->kind == WORD ? rw_span_is(last->span, "return") || rw_span_is(last->span, "case")
-                            : last->kind == OTHER && !strchr(")]}", last->span.data[0]);
+static gboolean expects_value(const GArray *tokens) {
+  static const char *const keywords[] = {"return", "case", "else",  "do",    "typeof", "instanceof", "in",
+                                         "of",     "void", "throw", "yield", "await",  NULL};
+  const Token last = token_at(tokens, tokens->len - 1);
+  const Token before = token_at(tokens, tokens->len - 2);
+  if (last.kind != OTHER)
+    return is_one_of(last, keywords) && !is(before, ".");
+  if (is(last, ")"))
+    return closes_condition(tokens, tokens->len - 1);
+  const gboolean counts = (is(last, "+") && is(before, "+")) || (is(last, "-") && is(before, "-"));
+  return !counts && !is(last, "]") && !is(last, "}");
 }
 
 static void take_regex(Lexer *lexer) {
   const char *at = lexer->at + 1;
-  for (gboolean in_class = FALSE; at < lexer->end && *at != '\n' && (in_class || *at != '/'); at++) {
+  for (gboolean in_class = FALSE; at < lexer->end && !is_line_end(*at) && (in_class || *at != '/'); at++) {
     in_class = *at == '[' || (in_class && *at != ']');
     at += *at == '\\';
   }
@@ -63,13 +105,18 @@ static void take_regex(Lexer *lexer) {
 static gboolean take_string(Lexer *lexer, char quote) {
   const char *start = lexer->at + 1;
   const char *at = start;
-  for (; at < lexer->end && *at != quote; at += 1 + (*at == '\\')) {
-    if (quote == '`' && rw_span_has_prefix(rw_span_between(at, lexer->end), "${")) {
+  for (; at < lexer->end && *at != quote && (quote == '`' || !is_line_end(*at)); at++) {
+    if (*at == '\\')
+      at += rw_span_has_prefix(rw_span_between(at, lexer->end), "\\\r\n") ? 2 : 1;
+    else if (quote == '`' && rw_span_has_prefix(rw_span_between(at, lexer->end), "${")) {
       emit(lexer, OTHER, (RwSpan){at + 1, 1}, at + 2);
       return TRUE;
     }
   }
-  emit(lexer, *lexer->at == quote ? STRING : WORD, rw_span_between(start, MIN(at, lexer->end)), at + 1);
+  if (*lexer->at == quote)
+    emit(lexer, STRING, rw_span_between(start, MIN(at, lexer->end)), at + 1);
+  else
+    emit(lexer, WORD, (RwSpan){"`", 1}, at + 1);
   return FALSE;
 }
 
@@ -83,6 +130,8 @@ static void take_word(Lexer *lexer) {
 static GArray *split_into_tokens(RwSpan source) {
   Lexer lexer = {source.data, rw_span_end(source), 1, g_array_new(FALSE, FALSE, sizeof(Token))};
   g_autoptr(GString) braces = g_string_new(NULL); /* those that are open; a backquote for one in a template */
+  if (rw_span_has_prefix(source, RW_UTF8_BOM))
+    lexer.at += strlen(RW_UTF8_BOM);
   while (lexer.at < lexer.end) {
     const RwSpan rest = rw_span_between(lexer.at, lexer.end);
     const char byte = *lexer.at;
@@ -95,8 +144,8 @@ static GArray *split_into_tokens(RwSpan source) {
     if (g_ascii_isspace(byte))
       skip_to(&lexer, lexer.at + 1);
     else if (rw_span_has_prefix(rest, "//") || rw_span_has_prefix(rest, "/*"))
-      skip_to(&lexer, find_or_end(&lexer, lexer.at[1] == '/' ? "\n" : "*/"));
-    else if (byte == '/' && expects_value(&lexer))
+      skip_comment(&lexer);
+    else if (byte == '/' && expects_value(lexer.tokens))
       take_regex(&lexer);
     else if (byte == '\'' || byte == '"' || byte == '`' || resumes)
       g_string_append(braces, take_string(&lexer, (char)(resumes ? '`' : byte)) ? "`" : "");
@@ -106,14 +155,6 @@ static GArray *split_into_tokens(RwSpan source) {
       emit(&lexer, OTHER, (RwSpan){lexer.at, 1}, lexer.at + 1);
   }
   return lexer.tokens;
-}
-
-static Token token_at(const GArray *tokens, guint i) {
-  return i < tokens->len ? g_array_index(tokens, Token, i) : (Token){OTHER, {"", 0}, 0};
-}
-
-static gboolean is(Token token, const char *text) {
-  return token.kind != STRING && rw_span_is(token.span, text);
 }
 
 static void add_use(GArray *uses, const RwFile *script, RwUseKind kind, const Token *name, guint line) {
@@ -173,8 +214,9 @@ void rw_script_list_uses(const RwFile *script, GArray *uses) {
     const Token value = token_at(tokens, i + 2);
     if (token.kind == WORD && is(next, "("))
       note_call(script, tokens, i, uses);
-    if (token.kind == OTHER || (!is(next, "=") && !is(next, ":")) || value.kind != STRING ||
-        value.span.size == 0)
+    const gboolean is_key =
+        is(next, ":") && is_one_of(token_at(tokens, i - 1), (const char *const[]){"{", ",", NULL});
+    if (token.kind == OTHER || (!is(next, "=") && !is_key) || value.kind != STRING || value.span.size == 0)
       continue;
     g_autofree char *name = g_strndup(token.span.data, token.span.size);
     if (rw_name_suggests_credential(name))
