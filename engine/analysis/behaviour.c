@@ -39,12 +39,38 @@ static gboolean same_route(const RwRoute *a, const RwRoute *b) {
   return TRUE;
 }
 
+static gboolean same_manifest(const RwManifest *a, const RwManifest *b) {
+  if (a->variables->len != b->variables->len || a->environments->len != b->environments->len)
+    return FALSE;
+  for (guint i = 0; i < a->variables->len; i++) {
+    const RwVariable *variable = &g_array_index(a->variables, RwVariable, i);
+    const RwVariable *other = rw_manifest_find_variable(b, variable->name);
+    if (!other || variable->secret != other->secret || g_strcmp0(variable->value, other->value) != 0)
+      return FALSE;
+  }
+  for (guint i = 0; i < a->environments->len; i++) {
+    const RwEnvironment *environment = &g_array_index(a->environments, RwEnvironment, i);
+    const RwEnvironment *other = rw_manifest_find_environment(b, environment->name);
+    if (!other || !same_pairs(environment->values, other->values))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+/* What is wrong in a file is left out of its model, but keeps the project from running. */
+static gboolean same_file(const RwFile *a, const RwFile *b) {
+  if (!a || !b ||
+      rw_problems_count(a->problems, RW_SEVERITY_ERROR) != rw_problems_count(b->problems, RW_SEVERITY_ERROR))
+    return FALSE;
+  return a->manifest ? same_manifest(a->manifest, b->manifest) : same_route(a->route, b->route);
+}
+
 gboolean rw_projects_behave_alike(const RwProject *a, const RwProject *b) {
   g_autoptr(GPtrArray) changes = rw_project_list_changes(a, b);
   for (guint i = 0; i < changes->len; i++) {
     const char *path = changes->pdata[i];
     if (rw_file_kind_of(path) != RW_FILE_FOLDER &&
-        !same_route(rw_project_find_route(a, path), rw_project_find_route(b, path)))
+        !same_file(rw_project_find_file(a, path), rw_project_find_file(b, path)))
       return FALSE;
   }
   return TRUE;

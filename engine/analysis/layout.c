@@ -8,6 +8,8 @@
 #define LONGEST_LABEL 28
 #define NOTE_LINE_HEIGHT 18
 
+#define ROW_GAP (RW_ROW_PITCH - RW_CARD_HEIGHT)
+
 static int round_up(int length) {
   return (length + RW_GRID - 1) / RW_GRID * RW_GRID;
 }
@@ -71,6 +73,11 @@ static Item item_at(const RwRoute *route, guint i) {
   return (Item){note->id, note->has_position ? &note->position : NULL};
 }
 
+static int height_at(const RwRoute *route, guint i) {
+  const guint first_note = route->components->len;
+  return i < first_note ? RW_CARD_HEIGHT : estimate_height(route->notes->pdata[i - first_note]);
+}
+
 GArray *rw_layout_resolve(const RwRoute *route) {
   const guint count = route->components->len + route->notes->len;
   guint placed = 0;
@@ -78,7 +85,7 @@ GArray *rw_layout_resolve(const RwRoute *route) {
   for (guint i = 0; i < count; i++) {
     const RwPosition *written = item_at(route, i).written;
     placed += written != NULL;
-    bottom = written ? MAX(bottom, written->y) : bottom;
+    bottom = written ? MAX(bottom, written->y + height_at(route, i)) : bottom;
   }
   GArray *positions = placed == count ? g_array_set_size(g_array_new(FALSE, TRUE, sizeof(RwPosition)), count)
                                       : rw_layout_tidy(route);
@@ -88,7 +95,7 @@ GArray *rw_layout_resolve(const RwRoute *route) {
   for (guint i = 0; placed > 0 && i < count; i++) {
     RwPosition *position = &g_array_index(positions, RwPosition, i);
     const RwPosition *written = item_at(route, i).written;
-    *position = written ? *written : (RwPosition){position->x, position->y - top + bottom + RW_ROW_PITCH};
+    *position = written ? *written : (RwPosition){position->x, position->y - top + bottom + ROW_GAP};
   }
   return positions;
 }

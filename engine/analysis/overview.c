@@ -1,5 +1,7 @@
 #include "engine/analysis/overview.h"
 
+#include "engine/formats/formats.h"
+
 #include <glib/gi18n.h>
 
 /* Parts the path from the id in the id of a route's own input or output. No path has two slashes in a row. */
@@ -35,8 +37,16 @@ static void add_route(RwRoute *map, const RwRoute *route) {
   g_array_append_val(rw_route_add_component(map, card)->settings, pair);
 }
 
+/* One connector stands for all the ways between two cards, and is disabled only if they all are. */
 static void join(RwRoute *map, const RwComponent *from, const RwComponent *to, gboolean disabled) {
-  if (from && to && rw_route_can_connect(map, (RwEnds){from->id, RW_PORT_OUT, to->id}, NULL))
+  if (!from || !to)
+    return;
+  const RwEnds ends = {from->id, RW_PORT_OUT, to->id};
+  g_autofree char *key = rw_ends_to_key(ends);
+  RwConnector *known = (RwConnector *)rw_route_find_connector(map, key);
+  if (known)
+    known->disabled = known->disabled && disabled;
+  else if (rw_route_can_connect(map, ends, NULL))
     rw_route_add_connector(map, (RwConnector){.from = from, .to = to, .silenced = "", .disabled = disabled});
 }
 
@@ -58,6 +68,8 @@ RwRoute *rw_overview_new(const RwProject *project) {
   RwRoute *map = rw_route_new(RW_OVERVIEW_PATH);
   map->id = map->path;
   map->name = _("Overview");
+  map->format = rw_format_get_default();
+  map->silenced = "";
   map->is_overview = TRUE;
   for (guint i = 0; i < points->len; i++)
     if (rw_route_get_point(points->pdata[i]))
