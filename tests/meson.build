@@ -50,7 +50,22 @@ engine_tests = [
   'script/isolation',
 
   # Projects
+  'analysis/layout',
+  'analysis/overview',
+  'architecture',
+  'model/disk',
+  'model/edit',
+  'model/references',
+]
 
+random_edits = declare_dependency(
+  link_with: static_library('rw-random-edits', 'model/random-edits.c', dependencies: engine),
+  dependencies: support,
+)
+test('model-random', executable('test-model-random', 'model/random.c', dependencies: random_edits),
+  env: test_environment, protocol: 'tap', timeout: 300)
+
+engine_tests += [
   # The runtime, the store and communication points
   'cli/queue',
   'cli/run',
