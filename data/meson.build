@@ -4,7 +4,7 @@ if not get_option('desktop')
   subdir_done()
 endif
 
-desktop_file = i18n.merge_file(
+i18n.merge_file(
   input: app_id + '.desktop.in',
   output: app_id + '.desktop',
   type: 'desktop',
@@ -13,7 +13,7 @@ desktop_file = i18n.merge_file(
   install_dir: get_option('datadir') / 'applications',
 )
 
-metainfo_file = i18n.merge_file(
+i18n.merge_file(
   input: app_id + '.metainfo.xml.in',
   output: app_id + '.metainfo.xml',
   po_dir: '../po',

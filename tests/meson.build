@@ -7,6 +7,7 @@ test_arguments = [
 support = declare_dependency(
   link_with: static_library('rw-test-support',
     files(
+      'model/random-edits.c',
       'support/process.c',
       'support/rig.c',
       'support/site.c',
@@ -53,20 +54,20 @@ engine_tests = [
   # Projects
   'analysis/layout',
   'analysis/overview',
+  'analysis/rules',
+  'analysis/words',
   'architecture',
+  'cli/check',
+  'cli/doc',
+  'diagram/scene',
+  'document/storage',
+  'document/undo',
+  'expr/clauses',
   'model/disk',
   'model/edit',
+  'model/random',
   'model/references',
-]
 
-random_edits = declare_dependency(
-  link_with: static_library('rw-random-edits', 'model/random-edits.c', dependencies: engine),
-  dependencies: support,
-)
-test('model-random', executable('test-model-random', 'model/random.c', dependencies: random_edits),
-  env: test_environment, protocol: 'tap', timeout: 300)
-
-engine_tests += [
   # The runtime, the store and communication points
   'cli/queue',
   'cli/run',
@@ -88,9 +89,12 @@ engine_tests += [
   'store/store',
 ]
 
+more_dependencies = {'diagram': pictures, 'document': [document, dependency('glib-testing-0', include_type: 'system')]}
+
 foreach path : engine_tests
   name = path.replace('/', '-')
-  test(name, executable('test-' + name, path + '.c', dependencies: support),
+  test(name,
+    executable('test-' + name, path + '.c', dependencies: [support, more_dependencies.get(path.split('/')[0], [])]),
     depends: cli, env: test_environment, protocol: 'tap', timeout: 300)
 endforeach
 
@@ -105,6 +109,8 @@ desk = declare_dependency(
   link_with: static_library('rw-test-desk', files('ui/desk-find.c', 'ui/desk.c'), dependencies: desk_dependencies),
   dependencies: desk_dependencies,
 )
+
+executable('bench-canvas', 'bench/canvas.c', dependencies: desk)
 
 foreach name : ['canvas', 'project', 'running']
   test('ui-' + name, executable('test-ui-' + name, 'ui' / name + '.c', dependencies: desk),

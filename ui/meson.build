@@ -19,6 +19,21 @@ picture_sources = files(
   'manual/route-page.c',
 )
 
+# Nor does an open document, so it is tested without a display.
+document_sources = files(
+  'document/document.c',
+  'document/recovery.c',
+  'document/remedies.c',
+  'document/selection.c',
+  'document/session-readings.c',
+  'document/session.c',
+  'document/starters.c',
+  'document/storage.c',
+  'document/undo.c',
+  'document/watch.c',
+  'document/worker.c',
+)
+
 ui_sources = files(
   'canvas/add.c',
   'canvas/canvas.c',
@@ -36,17 +51,6 @@ ui_sources = files(
   'canvas/quick-add.c',
   'canvas/snap.c',
   'canvas/view.c',
-  'document/document.c',
-  'document/recovery.c',
-  'document/remedies.c',
-  'document/selection.c',
-  'document/session-readings.c',
-  'document/session.c',
-  'document/starters.c',
-  'document/storage.c',
-  'document/undo.c',
-  'document/watch.c',
-  'document/worker.c',
   'panes/error-queue.c',
   'panes/inspector/activity.c',
   'panes/inspector/choice.c',
@@ -106,8 +110,17 @@ pictures = declare_dependency(
   dependencies: picture_dependencies,
 )
 
+document = declare_dependency(
+  link_with: static_library('rw-document', document_sources,
+    dependencies: picture_dependencies,
+    implicit_include_directories: false,
+  ),
+  dependencies: engine,
+)
+
 if get_option('desktop')
   ui_dependencies = [
+    document,
     pictures,
     dependency('gtk4', version: '>= 4.8', include_type: 'system'),
     dependency('libadwaita-1', version: '>= 1.2', include_type: 'system'),

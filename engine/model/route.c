@@ -78,9 +78,11 @@ const RwNote *rw_route_find_note(const RwRoute *route, const char *id) {
 }
 
 const RwComponent *rw_route_find_first_input(const RwRoute *route) {
-  for (guint i = 0; i < route->components->len; i++)
-    if (((const RwComponent *)route->components->pdata[i])->kind == RW_KIND_INPUT)
-      return route->components->pdata[i];
+  for (guint i = 0; i < route->components->len; i++) {
+    const RwComponent *component = route->components->pdata[i];
+    if (component->kind == RW_KIND_INPUT && !component->disabled)
+      return component;
+  }
   return NULL;
 }
 

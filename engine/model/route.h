@@ -109,7 +109,7 @@ const RwComponent *rw_route_find_component(const RwRoute *route, const char *id)
 const RwConnector *rw_route_find_connector(const RwRoute *route, const char *key);
 
 const RwNote *rw_route_find_note(const RwRoute *route, const char *id);
-const RwComponent *rw_route_find_first_input(const RwRoute *route);
+const RwComponent *rw_route_find_first_input(const RwRoute *route); /* that is not disabled */
 /* Whether @subject is one of the three. */
 gboolean rw_route_has(const RwRoute *route, const char *subject);
 

@@ -186,7 +186,7 @@ static void note_call(const RwFile *script, const GArray *tokens, guint i, GArra
   const Token after = token_at(tokens, i + 3);
   const Token *name = first.kind == STRING && (is(after, ",") || is(after, ")")) ? &first : NULL;
   for (gsize j = 0; j < G_N_ELEMENTS(calls); j++)
-    if (is(callee, calls[j].name))
+    if (is(callee, calls[j].name) && (calls[j].kind != RW_USE_LIBRARY || !is(token_at(tokens, i - 1), ".")))
       add_use(uses, script, calls[j].kind, name, callee.line);
   if (is(callee, "getPropertyNames"))
     add_use(uses, script, RW_USE_PROPERTY_READ, NULL, callee.line);

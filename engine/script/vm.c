@@ -88,8 +88,9 @@ static RwVm *vm_new(void) {
   JSContextGroupSetExecutionTimeLimit(vm->group, WATCH_INTERVAL_SECONDS, watch, vm);
   vm->context = JSGlobalContextCreateInGroup(vm->group, NULL);
 
-  g_autoptr(GBytes) source =
-      g_resource_lookup_data(rw_engine_get_resource(), "/org/routewright/engine/prelude.js", 0, NULL);
+  /* Naming the resource links it. What the call returns is NULL while another thread is registering it. */
+  rw_engine_get_resource();
+  g_autoptr(GBytes) source = g_resources_lookup_data("/org/routewright/engine/prelude.js", 0, NULL);
   JSStringRef text = JSStringCreateWithUTF8CString(g_bytes_get_data(source, NULL));
   JSValueRef prelude = JSEvaluateScript(vm->context, text, NULL, NULL, 1, NULL);
   JSStringRelease(text);

@@ -1,47 +1,36 @@
-/* The shortcuts window, written from the tables of commands so that it cannot fall behind them. */
+/* The shortcuts window, written from the tables of commands so that it cannot fall behind them. GTK's own
+ * does not scroll, and would not fit a small screen. */
 
+#include "ui/panes/panes.h"
 #include "ui/window/private.h"
 
 #include <glib/gi18n.h>
 
-G_GNUC_PRINTF(2, 3) static void add_markup(GString *xml, const char *format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  g_autofree char *markup = g_markup_vprintf_escaped(format, arguments);
-  va_end(arguments);
-  g_string_append(xml, markup);
-}
-
-static void add_group(GString *xml, const RwCommandGroup *group) {
-  add_markup(xml, "<child><object class='GtkShortcutsGroup'><property name='title'>%s</property>",
-             _(group->title));
-  for (const RwCommand *command = group->commands; command->name; command++) {
+static void add_group(AdwPreferencesPage *page, const RwCommandGroup *commands) {
+  AdwPreferencesGroup *group = g_object_new(ADW_TYPE_PREFERENCES_GROUP, "title", _(commands->title), NULL);
+  for (const RwCommand *command = commands->commands; command->name; command++) {
     g_autofree char *accelerator = rw_command_get_accelerator(command);
-    if (accelerator)
-      add_markup(xml,
-                 "<child><object class='GtkShortcutsShortcut'><property name='title'>%s</property>"
-                 "<property name='accelerator'>%s</property></object></child>",
-                 _(command->title), accelerator);
+    if (!accelerator)
+      continue;
+    AdwActionRow *row = g_object_new(ADW_TYPE_ACTION_ROW, "title", _(command->title), NULL);
+    adw_action_row_add_suffix(row, g_object_new(GTK_TYPE_SHORTCUT_LABEL, "accelerator", accelerator, "valign",
+                                                GTK_ALIGN_CENTER, NULL));
+    adw_preferences_group_add(group, GTK_WIDGET(row));
   }
-  g_string_append(xml, "</object></child>");
+  adw_preferences_page_add(page, group);
 }
 
-/* GTK 4.8 can fill this window only from XML. */
 void rw_window_show_shortcuts(GtkWidget *owner, int unused) {
-  g_autoptr(GString) xml =
-      g_string_new("<interface><object class='GtkShortcutsWindow' id='window'><child>"
-                   "<object class='GtkShortcutsSection'><property name='max-height'>12</property>"
-                   "<property name='section-name'>all</property>");
+  AdwPreferencesPage *page = ADW_PREFERENCES_PAGE(adw_preferences_page_new());
   for (const RwCommandGroup *const *group = rw_window_command_groups; *group; group++)
-    add_group(xml, *group);
-  add_group(xml, &rw_tree_commands);
+    add_group(page, *group);
   for (const RwCommandGroup *const *group = rw_canvas_command_groups; *group; group++)
-    add_group(xml, *group);
-  g_string_append(xml, "</object></child></object></interface>");
+    add_group(page, *group);
+  add_group(page, &rw_tree_commands);
 
-  g_autoptr(GtkBuilder) builder = gtk_builder_new_from_string(xml->str, (gssize)xml->len);
-  GtkWindow *window = GTK_WINDOW(gtk_builder_get_object(builder, "window"));
-  g_object_set(window, "transient-for", owner, "modal", TRUE, "destroy-with-parent", TRUE, "hide-on-close",
-               FALSE, NULL);
-  gtk_window_present(window);
+  AdwPreferencesWindow *window =
+      g_object_new(ADW_TYPE_PREFERENCES_WINDOW, "title", _("Keyboard Shortcuts"), "transient-for", owner,
+                   "destroy-with-parent", TRUE, "default-width", 560, "default-height", 560, NULL);
+  adw_preferences_window_add(window, page);
+  gtk_window_present(GTK_WINDOW(window));
 }
