@@ -28,10 +28,9 @@
 #define LANES(top, bottom)                                                                             \
   ONE(INPUT("a") INPUT("b") SINK("c") SINK("d") JOIN("a", "c") JOIN("b", "d") "<layout>" AT("a", 0, 0) \
           AT("b", 0, 96) AT(top, 400, 0) AT(bottom, 400, 96) "</layout>")
-#define TEN(p)                                                                                    \
-  SINK(p "0")                                                                                     \
-  SINK(p "1") SINK(p "2") SINK(p "3") SINK(p "4") SINK(p "5") SINK(p "6") SINK(p "7") SINK(p "8") \
-      SINK(p "9")
+#define TEN(p) \
+  SINK(p "0")  \
+  SINK(p "1") SINK(p "2") SINK(p "3") SINK(p "4") SINK(p "5") SINK(p "6") SINK(p "7") SINK(p "8") SINK(p "9")
 #define LISTENERS(host)                                                                \
   ONE(INPUT("a") "<input id='b' type='mllp-server' port='$(Port)' host='" host "'/>"), \
       MANIFEST("<variable name='Port' value='1'/>")

@@ -75,8 +75,11 @@ static void sweep(RwWindow *window, RwPoint from, int button, const char *name) 
   const gulong hooks[] = {g_signal_add_emission_hook(render, 0, on_render_hook, NULL, NULL),
                           g_signal_add_emission_hook(flush, 0, on_start_hook, NULL, NULL)};
   const gulong end = g_signal_connect_after(clock, "after-paint", G_CALLBACK(on_frame_end), NULL);
+  g_autoptr(GString) moves = g_string_new("sleep 0.1");
   for (int i = 1; i <= MOVES; i++)
-    rw_desk_move((RwPoint){from.x + 400 * sin(i / 12.0), from.y + 200 * sin(i / 7.0)});
+    g_string_append_printf(moves, " mousemove %.0f %.0f sleep 0.025", from.x + 400 * sin(i / 12.0),
+                           from.y + 200 * sin(i / 7.0));
+  rw_desk_send("%s", moves->str);
   g_signal_remove_emission_hook(render, hooks[0]);
   g_signal_remove_emission_hook(flush, hooks[1]);
   g_signal_handler_disconnect(clock, end);
@@ -101,13 +104,14 @@ static void wait_for_picture(RwWindow *window) {
   g_signal_handler_disconnect(clock, handler);
 }
 
-static void time_action(RwWindow *window, const char *action, const char *name, double target) {
+static void time_action(RwWindow *window, const char *keys_before, const char *action, const char *name,
+                        double target) {
   for (int round = 0; round < ROUNDS; round++) {
+    rw_desk_keys(keys_before);
     const gint64 start = g_get_monotonic_time();
     gtk_widget_activate_action(GTK_WIDGET(rw_desk_canvas()), action, NULL);
     wait_for_picture(window);
     note(start);
-    rw_desk_keys("ctrl+z");
   }
   report(name, target);
 }
@@ -115,9 +119,10 @@ static void time_action(RwWindow *window, const char *action, const char *name, 
 static void bench_large_route(void) {
   RwWindow *window = rw_desk_open_route(make_route(rw_test_random(), COMPONENTS));
   const RwPoint middle = rw_desk_centre(rw_canvas_get_area(rw_desk_canvas()));
-  time_action(window, "canvas.tidy", "Tidy Layout, until it is drawn", 200);
-  rw_desk_keys("ctrl+l");
+  time_action(window, "ctrl+a ctrl+Down Escape", "canvas.tidy",
+              "Tidy Layout that moves all, until it is drawn", 200);
   sweep(window, middle, 2, "Pan, with all in sight");
+  sweep(window, rw_desk_card("Step 500"), 1, "Drag a component, with all in sight");
 
   rw_desk_pick("ctrl+p", "Step 500");
   sweep(window, middle, 2, "Pan, at normal size");
@@ -125,7 +130,9 @@ static void bench_large_route(void) {
   rw_desk_keys("minus minus minus minus");
   sweep(window, middle, 2, "Pan, at the least zoom that shows text");
   sweep(window, rw_desk_card("Step 500"), 1, "Drag a component, at that zoom");
-  time_action(window, "canvas.nudge-down", "One edit, until it is drawn", 200);
+  rw_desk_keys("minus minus minus minus minus");
+  sweep(window, middle, 2, "Pan, at the least zoom that shows curves");
+  time_action(window, "ctrl+Up", "canvas.nudge-down", "One edit, until it is drawn", 200);
 }
 
 static void bench_large_project(void) {

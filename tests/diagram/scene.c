@@ -42,9 +42,11 @@ static void assert_covers_nothing(const RwScene *scene, const RwCable *cable) {
 
 static void test_nothing_is_covered(void) {
   GRand *random = rw_test_random();
+  g_autoptr(RwScene) scene = NULL;
   for (int round = 0; round < 200; round++) {
-    RwProject *project = OPEN(MAIN, make_tangle(random, round % 2));
-    g_autoptr(RwScene) scene = rw_scene_new(project, main_route(project), rw_test_scope()->variables);
+    RwProject *project = OPEN(MAIN, make_tangle(random, round % 4 > 0));
+    g_autoptr(RwScene) earlier = scene;
+    scene = rw_scene_new_from(earlier, project, main_route(project), rw_test_scope()->variables);
     g_assert_cmpuint(scene->cables->len, ==, scene->cards->len);
     for (guint i = 0; i < scene->cables->len; i++)
       assert_covers_nothing(scene, rw_scene_cable(scene, i));

@@ -103,9 +103,9 @@ void rw_canvas_rebuild(RwCanvas *self) {
   const RwRoute *route = self->overview ? self->overview : rw_project_find_route(project, self->parent.path);
   if (!route)
     return;
-  g_clear_pointer(&self->scene, rw_scene_free);
+  g_autoptr(RwScene) earlier = self->scene;
   g_clear_pointer(&self->thumbnail, cairo_surface_destroy);
-  self->scene = rw_scene_new(project, route, rw_document_get_variables(self->parent.document));
+  self->scene = rw_scene_new_from(earlier, project, route, rw_document_get_variables(self->parent.document));
   gtk_widget_set_visible(self->empty_hint, self->scene->cards->len == 0 && !self->overview);
   if (self->overview)
     rw_selection_prune(self->selection, route);

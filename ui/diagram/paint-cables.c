@@ -6,6 +6,21 @@
 
 #define ARROW_LENGTH 9.0
 
+static void trace_steps(const RwPainter *painter, const GArray *line) {
+  RwPoint last = rw_line_point(line, 0);
+  cairo_move_to(painter->cr, last.x, last.y);
+  for (guint i = 1; i < line->len; i++) {
+    const RwPoint point = rw_line_point(line, i);
+    if (i + 1 < line->len && MIN(fabs(point.x - last.x), fabs(point.y - last.y)) * painter->zoom < 1)
+      continue;
+    const RwPoint before = rw_line_point(line, i - 1);
+    const gboolean was_level = fabs(before.x - last.x) > fabs(before.y - last.y);
+    cairo_line_to(painter->cr, was_level ? point.x : last.x, was_level ? last.y : point.y);
+    cairo_line_to(painter->cr, point.x, point.y);
+    last = point;
+  }
+}
+
 static void trace_line(const RwPainter *painter, const GArray *line, RwPoint end) {
   /* Points less than a few pixels apart add time and nothing to see. */
   const double least = 3 / painter->zoom;
@@ -29,7 +44,10 @@ void rw_paint_line(const RwPainter *painter, const GArray *line, RwPort port, Rw
   rw_colour_use(cr, colour, 1);
   cairo_set_line_width(cr, MAX(width, 1 / painter->zoom));
   cairo_set_dash(cr, dashes[port], port != RW_PORT_OUT && detailed ? 2 : 0, 0);
-  trace_line(painter, line, (RwPoint){tip.x - (detailed ? ARROW_LENGTH - 2 : 0), tip.y});
+  if (painter->zoom < RW_SKETCH_ZOOM)
+    trace_steps(painter, line);
+  else
+    trace_line(painter, line, (RwPoint){tip.x - (detailed ? ARROW_LENGTH - 2 : 0), tip.y});
   cairo_stroke(cr);
   cairo_set_dash(cr, NULL, 0, 0);
   if (!detailed)

@@ -10,6 +10,7 @@
 #define TILE_SIZE 32.0
 #define INSET 10.0
 #define CHIP_HEIGHT 16.0
+#define ORNAMENT_ZOOM 0.6
 
 static const RwFigures *figures_of(const RwPainter *painter, const RwCard *card) {
   const RwStatistics *statistics = painter->overlay.statistics;
@@ -125,9 +126,11 @@ static void paint_face(const RwPainter *painter, RwCard *card, RwColour fill) {
 static void paint_body(const RwPainter *painter, const RwCard *card, RwColour fill, RwColour outline) {
   RwRect shadow = card->rect;
   shadow.y += 2;
-  rw_trace_rounded(painter->cr, shadow, RW_CARD_RADIUS);
-  rw_colour_use(painter->cr, 0x000000, 0.06);
-  cairo_fill(painter->cr);
+  if (painter->zoom >= ORNAMENT_ZOOM) {
+    rw_trace_rounded(painter->cr, shadow, RW_CARD_RADIUS);
+    rw_colour_use(painter->cr, 0x000000, 0.06);
+    cairo_fill(painter->cr);
+  }
   rw_trace_rounded(painter->cr, rw_rect_grow(card->rect, -0.5), RW_CARD_RADIUS);
   rw_paint_shape(painter, fill, outline);
 }

@@ -4,6 +4,10 @@
 
 #define RW_CARD_RADIUS 10.0
 
+/* Below this zoom a thousand connectors may be in sight. They are then drawn in level and upright steps of
+ * whole pixels, for which cairo has a far quicker way. */
+#define RW_SKETCH_ZOOM 0.12
+
 void rw_trace_rounded(cairo_t *cr, RwRect rect, double radius);
 /* Fills the path, and strokes it a pixel wide. */
 void rw_paint_shape(const RwPainter *painter, RwColour fill, RwColour outline);

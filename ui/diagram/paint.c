@@ -5,15 +5,21 @@
 
 #define DOT_PITCH 24.0
 #define FADE 0.62
+#define QUARTER_CIRCLE_PULL 0.5523
 #define WIDEST_HINT 320.0
 
+/* cairo_arc() works out its curves anew each time, which shows with hundreds of cards in sight. */
 void rw_trace_rounded(cairo_t *cr, RwRect rect, double radius) {
-  const RwRect inner = rw_rect_grow(rect, -radius);
-  cairo_new_sub_path(cr);
-  cairo_arc(cr, rw_rect_right(inner), inner.y, radius, -G_PI_2, 0);
-  cairo_arc(cr, rw_rect_right(inner), rw_rect_bottom(inner), radius, 0, G_PI_2);
-  cairo_arc(cr, inner.x, rw_rect_bottom(inner), radius, G_PI_2, G_PI);
-  cairo_arc(cr, inner.x, inner.y, radius, G_PI, 3 * G_PI_2);
+  const double pull = radius * QUARTER_CIRCLE_PULL;
+  cairo_move_to(cr, rect.x + radius, rect.y);
+  cairo_rel_line_to(cr, rect.width - 2 * radius, 0);
+  cairo_rel_curve_to(cr, pull, 0, radius, radius - pull, radius, radius);
+  cairo_rel_line_to(cr, 0, rect.height - 2 * radius);
+  cairo_rel_curve_to(cr, 0, pull, pull - radius, radius, -radius, radius);
+  cairo_rel_line_to(cr, 2 * radius - rect.width, 0);
+  cairo_rel_curve_to(cr, -pull, 0, -radius, pull - radius, -radius, -radius);
+  cairo_rel_line_to(cr, 0, 2 * radius - rect.height);
+  cairo_rel_curve_to(cr, 0, -pull, radius - pull, -radius, radius, -radius);
   cairo_close_path(cr);
 }
 
@@ -84,6 +90,8 @@ void rw_paint_ground(const RwPainter *painter, gboolean dotted) {
 }
 
 void rw_paint_scene(const RwPainter *painter) {
+  if (painter->zoom < RW_SKETCH_ZOOM)
+    cairo_set_antialias(painter->cr, CAIRO_ANTIALIAS_NONE);
   rw_paint_cables(painter);
   rw_paint_cards(painter);
   if (painter->zoom >= RW_DETAIL_ZOOM)

@@ -9,6 +9,7 @@
 #define NARROWEST_LABEL 20.0
 #define PORT_ROOM 8.0
 #define EMPTY_COLUMNS 3
+#define HEEDED_IN_A_DRAG 2500.0
 
 gboolean rw_card_has_port(const RwCard *card, RwPort port) {
   return card->component && card->component->descriptor &&
@@ -63,10 +64,11 @@ static void add_cards(RwScene *scene) {
   }
 }
 
-static RwObstacles *list_obstacles(const RwScene *scene, double margin) {
+static RwObstacles *list_obstacles(const RwScene *scene, double margin, RwRect region) {
   RwObstacles *obstacles = rw_obstacles_new();
   for (guint i = 0; i < scene->cards->len; i++)
-    rw_obstacles_add(obstacles, rw_rect_grow(rw_scene_card(scene, i)->rect, margin));
+    if (rw_rect_overlaps(rw_scene_card(scene, i)->rect, region))
+      rw_obstacles_add(obstacles, rw_rect_grow(rw_scene_card(scene, i)->rect, margin));
   return obstacles;
 }
 
@@ -104,15 +106,17 @@ static void place_tag(RwCable *cable, RwObstacles *taken) {
   cable->bounds = rw_rect_grow(rw_rect_union(rw_line_bounds(cable->line), cable->tag), PORT_ROOM);
 }
 
-/* Lays the cables that have no line. Labels get their places before bare counts do. */
-static void lay_cables(const RwScene *scene) {
-  g_autoptr(RwObstacles) cards = list_obstacles(scene, 0);
-  g_autoptr(RwObstacles) taken = list_obstacles(scene, PORT_ROOM);
+/* Lays the cables that have no line, heeding only what is in @region. Labels get their places before bare
+ * counts do. */
+static void lay_cables(const RwScene *scene, RwRect region) {
+  g_autoptr(RwObstacles) cards = list_obstacles(scene, 0, region);
+  g_autoptr(RwObstacles) taken = list_obstacles(scene, PORT_ROOM, region);
   g_autoptr(GQueue) fresh = g_queue_new();
   for (guint i = 0; i < scene->cables->len; i++) {
     RwCable *cable = rw_scene_cable(scene, i);
     if (cable->line) {
-      rw_obstacles_add(taken, cable->tag);
+      if (rw_rect_overlaps(cable->tag, region))
+        rw_obstacles_add(taken, cable->tag);
       continue;
     }
     lay_cable(scene, cable, cards);
@@ -159,7 +163,35 @@ static void measure(RwScene *scene) {
   scene->bounds = rw_rect_union(bounds, rw_rect_union(scene->input_lane, scene->output_lane));
 }
 
+static void add_strays(RwObstacles *changes, const RwScene *scene, const RwScene *other) {
+  for (guint i = 0; i < scene->cards->len; i++) {
+    const RwCard *card = rw_scene_card(scene, i);
+    const RwCard *twin = rw_scene_find_card(other, card->id);
+    if (!twin || twin->rect.x != card->rect.x || twin->rect.y != card->rect.y ||
+        twin->rect.height != card->rect.height)
+      rw_obstacles_add(changes, rw_rect_grow(card->rect, RW_ROW_PITCH));
+  }
+}
+
+static void reuse_cables(const RwScene *scene, const RwScene *earlier) {
+  g_autoptr(RwObstacles) changes = rw_obstacles_new();
+  add_strays(changes, scene, earlier);
+  add_strays(changes, earlier, scene);
+  for (guint i = 0; i < scene->cables->len; i++) {
+    RwCable *cable = rw_scene_cable(scene, i);
+    const RwCable *old = rw_scene_find_cable(earlier, cable->connector->key);
+    if (old && !rw_obstacles_block(changes, old->bounds) &&
+        g_strcmp0(rw_connector_get_caption(old->connector), rw_connector_get_caption(cable->connector)) == 0)
+      *cable = (RwCable){cable->connector, g_array_copy(old->line), old->bounds, old->tag, old->label_width};
+  }
+}
+
 RwScene *rw_scene_new(RwProject *project, const RwRoute *route, GHashTable *variables) {
+  return rw_scene_new_from(NULL, project, route, variables);
+}
+
+RwScene *rw_scene_new_from(const RwScene *earlier, RwProject *project, const RwRoute *route,
+                           GHashTable *variables) {
   RwScene *scene = g_new(RwScene, 1);
   *scene = (RwScene){.project = rw_project_ref(project),
                      .route = route,
@@ -171,7 +203,9 @@ RwScene *rw_scene_new(RwProject *project, const RwRoute *route, GHashTable *vari
   add_cards(scene);
   for (guint i = 0; i < route->connectors->len; i++)
     g_array_append_vals(scene->cables, &(RwCable){.connector = route->connectors->pdata[i]}, 1);
-  lay_cables(scene);
+  if (earlier && !earlier->is_shifted)
+    reuse_cables(scene, earlier);
+  lay_cables(scene, rw_rect_around((RwPoint){0, 0}, G_MAXINT, G_MAXINT));
   place_lanes(scene);
   measure(scene);
   return scene;
@@ -213,6 +247,7 @@ static void shift_cable(RwCable *cable, RwPoint offset) {
 }
 
 void rw_scene_shift(RwScene *scene, const GPtrArray *cards, RwPoint offset) {
+  scene->is_shifted = TRUE;
   g_autofree gboolean *moved = g_new0(gboolean, scene->cards->len + 1);
   for (guint i = 0; i < cards->len; i++) {
     RwCard *card = cards->pdata[i];
@@ -227,5 +262,5 @@ void rw_scene_shift(RwScene *scene, const GPtrArray *cards, RwPoint offset) {
     else if (ends == 1)
       cable_clear(cable);
   }
-  lay_cables(scene);
+  lay_cables(scene, rw_rect_grow(((const RwCard *)cards->pdata[0])->rect, HEEDED_IN_A_DRAG));
 }

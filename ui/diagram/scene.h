@@ -30,6 +30,7 @@ typedef struct {
   RwRect bounds;  /* of everything, lanes included */
   RwRect input_lane;
   RwRect output_lane;
+  gboolean is_shifted; /* cards may then lie on connectors that are not theirs */
 } RwScene;
 
 #define RW_TAG_HEIGHT 20.0
@@ -41,6 +42,11 @@ typedef struct {
 /* Adds its own references to @project and @variables. @route must last as long as the scene. */
 RwScene *rw_scene_new(RwProject *project, const RwRoute *route, GHashTable *variables);
 void rw_scene_free(RwScene *scene);
+
+/* The same, but quicker: connectors that nothing has moved near keep their lines from @earlier, which may be
+ * NULL. */
+RwScene *rw_scene_new_from(const RwScene *earlier, RwProject *project, const RwRoute *route,
+                           GHashTable *variables);
 
 static inline RwCard *rw_scene_card(const RwScene *scene, guint number) {
   return &g_array_index(scene->cards, RwCard, number);
