@@ -245,7 +245,7 @@ static void test_minimap(void) {
                  AT("rest", 6000, 3600) "</layout>");
   rw_desk_keys("Right ctrl+0");
   const RwPoint middle = rw_desk_centre(rw_desk_expect("Minimap"));
-  rw_desk_drag(middle, (RwPoint){middle.x + 62, middle.y + 36});
+  rw_desk_drag(middle, (RwPoint){middle.x + 46, middle.y + 28});
   rw_desk_click(rw_desk_card("rest"));
   g_assert_cmpstr(rw_desk_selected(), ==, "rest");
 }
@@ -266,6 +266,9 @@ static void test_keyboard_alone(void) {
   rw_desk_keys("Left Left o");
   rw_desk_pick("r", "client");
   g_assert_true(g_str_has_prefix(rw_desk_wiring(), "MLLP Server > MLLP Client;"));
+  rw_desk_keys("Left");
+  rw_desk_pick("a", "java");
+  g_assert_nonnull(rw_desk_find_cable("JavaScript", "MLLP Client"));
 }
 
 static void test_screen_reader(void) {

@@ -83,6 +83,15 @@ static RwPosition make_room(const RwCanvas *self, RwTransaction *transaction, Rw
                       spot->from && spot->port == RW_PORT_NO_MATCH ? -RW_ROW_PITCH : RW_ROW_PITCH);
 }
 
+static const RwConnector *find_connector_at(const RwRoute *route, const RwSpot *spot) {
+  const RwComponent *from = spot->inserts ? rw_route_find_component(route, spot->from) : NULL;
+  for (guint i = 0; from && rw_component_count_outgoing(from, RW_PORT_OUT) == 1 && i < from->outgoing->len;
+       i++)
+    if (((const RwConnector *)from->outgoing->pdata[i])->port == RW_PORT_OUT)
+      return from->outgoing->pdata[i];
+  return rw_route_find_connector(route, spot->connector);
+}
+
 void rw_canvas_add_row(RwCanvas *self, const RwRow *row, const RwSpot *spot) {
   RwDocument *document = rw_canvas_get_document(self);
   const RwRoute *route = self->scene->route;
@@ -92,7 +101,7 @@ void rw_canvas_add_row(RwCanvas *self, const RwRow *row, const RwSpot *spot) {
     return;
   }
   const RwKind kind = rw_canvas_get_row_kind(self, row);
-  const RwConnector *into = kind == RW_KIND_FILTER ? rw_route_find_connector(route, spot->connector) : NULL;
+  const RwConnector *into = kind == RW_KIND_FILTER ? find_connector_at(route, spot) : NULL;
   g_autoptr(RwTransaction) transaction = rw_canvas_begin(self);
   const RwPosition at =
       into ? rw_canvas_find_position(self, kind, spot->centre) : make_room(self, transaction, kind, spot);
@@ -120,13 +129,13 @@ RwSpot rw_canvas_choose_spot(const RwCanvas *self, RwPort port) {
   const RwCard *card = rw_canvas_get_lead_card(self);
   const RwCable *cable = rw_canvas_get_lead_cable(self);
   if (cable)
-    return (RwSpot){rw_rect_centre(cable->tag), NULL, port, g_strdup(cable->connector->key), TRUE};
+    return (RwSpot){rw_rect_centre(cable->tag), NULL, port, g_strdup(cable->connector->key), TRUE, FALSE};
   if (!card || !rw_card_has_port(card, port))
-    return (RwSpot){rw_canvas_guess_point(self), NULL, port, NULL, TRUE};
+    return (RwSpot){rw_canvas_guess_point(self), NULL, port, NULL, TRUE, FALSE};
   const RwPoint centre = rw_rect_centre(card->rect);
   const int rows = (port == RW_PORT_ERROR) - (port == RW_PORT_NO_MATCH);
   return (RwSpot){
-      {centre.x + COLUMN_PITCH, centre.y + rows * RW_ROW_PITCH}, g_strdup(card->id), port, NULL, TRUE};
+      {centre.x + COLUMN_PITCH, centre.y + rows * RW_ROW_PITCH}, g_strdup(card->id), port, NULL, TRUE, TRUE};
 }
 
 void rw_canvas_add(RwCanvas *self, const RwDescriptor *descriptor) {

@@ -53,6 +53,7 @@ static void finish(RwGesture *gesture, RwCanvas *canvas) {
                                          g_strdup(connect->from->id),
                                          connect->port,
                                          NULL,
+                                         FALSE,
                                          FALSE});
 }
 

@@ -28,6 +28,7 @@ typedef struct {
   RwPort port;
   char *connector;   /* or the connector that it is to be put into, or whose end is to move */
   gboolean is_guess; /* the user did not point at the centre */
+  gboolean inserts;  /* a filter goes into the only connector that leads on from `from` */
 } RwSpot;
 
 struct _RwCanvas {

@@ -72,5 +72,6 @@ void rw_canvas_quick_add(RwCanvas *self, RwSpot spot) {
 }
 
 void rw_canvas_pick_target(RwCanvas *self, RwSpot spot) {
+  spot.inserts = FALSE;
   show(self, spot, &(RwPicker){_("Connect to"), WIDTH, list_targets, choose});
 }

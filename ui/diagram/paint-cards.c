@@ -123,6 +123,14 @@ static void paint_face(const RwPainter *painter, RwCard *card, RwColour fill) {
   rw_text_draw(cr, RW_TEXT_DETAIL, card->detail, text);
 }
 
+/* Only the name, and large enough to read. */
+static void paint_distant_face(const RwPainter *painter, const RwCard *card) {
+  rw_colour_use(painter->cr,
+                rw_colour_mix(painter->theme.text, painter->theme.kinds[card->component->kind], 0.6), 1);
+  rw_text_draw_centred(painter->cr, RW_TEXT_DISTANT_NAME, card->component->name,
+                       rw_rect_grow(card->rect, -6));
+}
+
 static void paint_body(const RwPainter *painter, const RwCard *card, RwColour fill, RwColour outline) {
   RwRect shadow = card->rect;
   shadow.y += 2;
@@ -158,7 +166,10 @@ static void paint_card(const RwPainter *painter, RwCard *card, double heat) {
     rw_text_draw(painter->cr, RW_TEXT_NOTE, card->note->text, rw_rect_grow(card->rect, -RW_NOTE_PADDING));
     return;
   }
-  paint_face(painter, card, fill);
+  if (painter->zoom >= ORNAMENT_ZOOM)
+    paint_face(painter, card, fill);
+  else
+    paint_distant_face(painter, card);
   for (RwPort port = 0; port < RW_N_PORTS; port++)
     if (rw_card_has_port(card, port) && (port == RW_PORT_OUT || !painter->scene->route->is_overview))
       paint_port(painter, card, port);

@@ -6,9 +6,10 @@
 #define MOST_CHARACTERS 4000
 
 static const char *const fonts[RW_N_TEXT_STYLES] = {
-    [RW_TEXT_NAME] = "Cantarell,Sans Bold 13px",    [RW_TEXT_DETAIL] = "Cantarell,Sans 11.5px",
-    [RW_TEXT_LABEL] = "Cantarell,Sans 12px",        [RW_TEXT_FIGURE] = "Cantarell,Sans Bold 11px",
-    [RW_TEXT_HEADING] = "Cantarell,Sans Bold 12px", [RW_TEXT_NOTE] = "Cantarell,Sans 12.5px",
+    [RW_TEXT_NAME] = "Cantarell,Sans Bold 13px",   [RW_TEXT_DISTANT_NAME] = "Cantarell,Sans Bold 21px",
+    [RW_TEXT_DETAIL] = "Cantarell,Sans 11.5px",    [RW_TEXT_LABEL] = "Cantarell,Sans 12px",
+    [RW_TEXT_FIGURE] = "Cantarell,Sans Bold 11px", [RW_TEXT_HEADING] = "Cantarell,Sans Bold 12px",
+    [RW_TEXT_NOTE] = "Cantarell,Sans 12.5px",
 };
 
 typedef struct {

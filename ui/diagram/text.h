@@ -8,6 +8,7 @@
 
 typedef enum {
   RW_TEXT_NAME,
+  RW_TEXT_DISTANT_NAME,
   RW_TEXT_DETAIL,
   RW_TEXT_LABEL,
   RW_TEXT_FIGURE,

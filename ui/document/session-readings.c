@@ -180,5 +180,7 @@ GHashTable *rw_session_list_lit(RwSession *self, const RwRoute *route) {
           lit, rw_ends_to_key((RwEnds){((const RwTraceStep *)self->trace->pdata[step->parent])->component,
                                        ports[step->arrival], step->component}));
   }
+  if (g_hash_table_size(lit) == 0)
+    g_clear_pointer(&lit, g_hash_table_unref);
   return lit;
 }

@@ -55,5 +55,5 @@ const GPtrArray *rw_session_get_errors(RwSession *self);   /* RwErrorRow */
 void rw_session_follow(RwSession *self, gint64 message);
 gint64 rw_session_get_followed(RwSession *self);
 GPtrArray *rw_session_get_trace(RwSession *self); /* RwTraceStep; NULL for none */
-/* A new set of the ids and keys on that path within @route; NULL if no message is followed. */
+/* A new set of the ids and keys on that path within @route; NULL if no message is followed through it. */
 GHashTable *rw_session_list_lit(RwSession *self, const RwRoute *route);

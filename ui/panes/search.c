@@ -43,9 +43,11 @@ static void write_find(RwRowWriter *rows, const RwProject *project, const RwFind
   g_autofree char *name = g_utf8_make_valid(rw_row_for_file(file).title, -1);
   g_autofree char *where =
       file->kind == RW_FILE_SCRIPT ? g_strdup_printf("%s:%u", name, find->place.line) : g_strdup(name);
-  row.detail = component ? component->name : NULL;
+  g_autofree char *detail = component && !g_str_equal(component->name, find->text) && !file->route->is_point
+                                ? g_strdup_printf("%s › %s", where, component->name)
+                                : g_strdup(where);
+  row.detail = detail;
   row.title = find->text;
-  row.aside = where;
   row.tooltip = NULL;
   row.place = find->place;
   rw_rows_write(rows, row);

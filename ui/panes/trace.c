@@ -32,7 +32,7 @@ static char *display(const RwMessage *message) {
 static void append(const RwTrace *self, const char *text, gssize size, const char *tag) {
   GtkTextIter end;
   gtk_text_buffer_get_end_iter(self->buffer, &end);
-  gtk_text_buffer_insert_with_tags_by_name(self->buffer, &end, text, (int)size, tag, NULL);
+  gtk_text_buffer_insert_with_tags_by_name(self->buffer, &end, text, (int)size, "verbatim", tag, NULL);
 }
 
 static void append_line(const RwTrace *self, const char *line, const char *tag) {
@@ -152,6 +152,7 @@ static void rw_trace_init(RwTrace *self) {
   gtk_widget_init_template(GTK_WIDGET(self));
   self->buffer = GTK_TEXT_BUFFER(rw_source_prepare(self->view, "routewright-hl7"));
   gtk_source_buffer_set_highlight_matching_brackets(GTK_SOURCE_BUFFER(self->buffer), FALSE);
+  gtk_text_buffer_create_tag(self->buffer, "verbatim", "insert-hyphens", FALSE, NULL);
   gtk_text_buffer_create_tag(self->buffer, "changed", "background", "rgba(246,211,45,0.4)", "weight",
                              PANGO_WEIGHT_BOLD, NULL);
   gtk_text_buffer_create_tag(self->buffer, "failure", "paragraph-background", "rgba(224,27,36,0.16)", NULL);

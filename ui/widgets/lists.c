@@ -58,7 +58,9 @@ static void set_up_row(const Extra *extra, GtkListItem *item) {
   GtkWidget *detail = label_new(item, "detail", TRUE);
   g_object_set(detail, "hexpand", TRUE, "max-width-chars", 1, NULL);
   gtk_box_append(GTK_BOX(box), detail);
-  gtk_box_append(GTK_BOX(box), label_new(item, "aside", TRUE));
+  GtkWidget *aside = label_new(item, "aside", TRUE);
+  gtk_label_set_ellipsize(GTK_LABEL(aside), PANGO_ELLIPSIZE_NONE);
+  gtk_box_append(GTK_BOX(box), aside);
   gtk_widget_add_css_class(box, "line");
   if (extra->setup)
     extra->setup(extra->owner, box, item);

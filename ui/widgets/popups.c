@@ -33,7 +33,8 @@ void rw_popup_show(GtkPopover *popover, RwAnchor anchor) {
 
 void rw_popup_menu(GMenuModel *menu, RwAnchor anchor) {
   GtkWidget *popover = gtk_popover_menu_new_from_model(menu);
-  gtk_widget_set_halign(popover, GTK_ALIGN_START);
+  /* To the side, a menu slides up where there is no room below. */
+  g_object_set(popover, "position", GTK_POS_RIGHT, "valign", GTK_ALIGN_START, NULL);
   rw_popup_show(GTK_POPOVER(popover), anchor);
 }
 

@@ -35,6 +35,16 @@ RwRowWriter rw_message_table_begin(RwMessageTable *table) {
   return (RwRowWriter){.store = table->list.store};
 }
 
+/* GTK 4.8 gives a hidden column its fixed width all the same. */
+static void show_column(GtkColumnViewColumn *column, gboolean shown) {
+  if (shown == gtk_column_view_column_get_visible(column))
+    return;
+  const int kept = GPOINTER_TO_INT(g_object_get_data(G_OBJECT(column), "width"));
+  g_object_set_data(G_OBJECT(column), "width",
+                    GINT_TO_POINTER(gtk_column_view_column_get_fixed_width(column)));
+  g_object_set(column, "visible", shown, "fixed-width", shown ? kept : 0, NULL);
+}
+
 void rw_message_table_follow(RwMessageTable *table) {
   const RwRow *row = rw_list_get_selected(table->list);
   const gint64 followed = rw_session_get_followed(table->pane->session);
@@ -42,6 +52,13 @@ void rw_message_table_follow(RwMessageTable *table) {
   if (!row || row->number != followed)
     rw_list_select_number(table->list, followed);
   table->busy = FALSE;
+
+  /* The message's path takes the room of all but the first columns. */
+  GListModel *columns = gtk_column_view_get_columns(table->view);
+  for (guint i = 2; i < g_list_model_get_n_items(columns); i++) {
+    g_autoptr(GtkColumnViewColumn) column = g_list_model_get_item(columns, i);
+    show_column(column, !followed);
+  }
 }
 
 void rw_message_table_finish(RwMessageTable *table, RwRowWriter *rows) {
