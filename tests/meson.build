@@ -67,6 +67,7 @@ engine_tests = [
   'model/edit',
   'model/random',
   'model/references',
+  'reference',
 
   # The runtime, the store and communication points
   'cli/queue',
