@@ -104,7 +104,10 @@ GArray *rw_list_sample_fields(const RwProject *project, const char *script) {
   if (!route && routes->len > 0)
     route = routes->pdata[0];
 
-  g_autoptr(GPtrArray) files = route ? rw_project_list_samples(project, route) : g_ptr_array_new();
+  if (!route)
+    return offers_finish(&offers);
+
+  g_autoptr(GPtrArray) files = rw_project_list_samples(project, route);
   for (guint i = 0, count = 0; i < files->len && count < MOST_SAMPLES; i++) {
     g_autoptr(RwReader) reader = rw_reader_open(files->pdata[i], route->format, (RwEncoding){0}, NULL);
     for (RwRead read;

@@ -210,7 +210,7 @@ static void edit_and_close(void) {
 static void test_closing_asks(void) {
   RwWindow *window = rw_desk_open_route(SIMPLE);
   const char *path = rw_test_path("project/main.route.xml");
-  g_object_add_weak_pointer(G_OBJECT(window), (gpointer *)&window);
+  g_autoptr(GtkWindow) alive = g_object_ref(GTK_WINDOW(window));
   edit_and_close();
   rw_desk_press("Cancel");
   rw_desk_use(window);
@@ -218,7 +218,7 @@ static void test_closing_asks(void) {
 
   rw_desk_keys("ctrl+q");
   rw_desk_press("Save");
-  rw_wait_until(!window);
+  rw_wait_until(!gtk_window_get_application(alive));
   rw_assert_contains(rw_test_read(path), "disabled");
 }
 

@@ -80,9 +80,9 @@ static void test_from_empty_project(void) {
   const char *drawn = rw_desk_text("admissions.route.xml");
   rw_desk_keys("ctrl+s");
   rw_wait_until(!rw_storage_is_modified(rw_window_get_storage(window)));
-  g_object_add_weak_pointer(G_OBJECT(window), (gpointer *)&window);
+  g_autoptr(GtkWindow) alive = g_object_ref(GTK_WINDOW(window));
   rw_desk_keys("ctrl+q");
-  rw_wait_until(!window);
+  rw_wait_until(!gtk_window_get_application(alive));
 
   rw_desk_open(folder);
   g_assert_cmpstr(rw_desk_wiring(), ==, wiring);
@@ -183,8 +183,8 @@ static void test_failed_start(void) {
 static void test_without_display(void) {
   const char *picture = rw_test_path("overlay.png");
   g_auto(RwResult) result = rw_process_run(
-      (const char *const[]){"env", "-u", "DISPLAY", RW_BUILD_DIR "/app/routewright", "--picture", picture,
-                            rw_test_source_path("data/examples/relay"), NULL});
+      (const char *const[]){"env", "-u", "DISPLAY", rw_test_format("%s/app/routewright", RW_BUILD_DIR),
+                            "--picture", picture, rw_test_source_path("data/examples/relay"), NULL});
   g_assert_cmpint(result.status, ==, 0);
   g_assert_true(g_regex_match_simple("Address to lab +5 +0 +[0-9]", result.out, 0, 0));
   rw_assert_contains(result.out, "7 received: 5 delivered, 2 discarded");
