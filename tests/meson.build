@@ -28,6 +28,7 @@ test_environment = {
   'LANGUAGE': 'C',
   'GIO_USE_VFS': 'local',
   'G_SLICE': 'always-malloc',
+  'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'support/leaks.supp',
   'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
 }
 
@@ -50,6 +51,18 @@ engine_tests = [
   'script/api',
   'script/isolation',
   'script/libraries',
+
+  # HL7 definitions
+
+
+  # EDI, CSV and flat files
+
+
+  # XML, JSON and conversion
+
+
+  # Filters
+
 
   # Projects
   'analysis/layout',

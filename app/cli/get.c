@@ -1,5 +1,5 @@
 #include "app/cli/command.h"
-#include "engine/core/charset.h"
+#include "app/cli/reading.h"
 #include "engine/formats/reader.h"
 
 #include <glib/gi18n.h>
@@ -7,6 +7,7 @@
 typedef struct {
   const char *path;
   gboolean json;
+  const RwFormat *format; /* NULL to tell it from each file */
   RwEncoding encoding;
 } Query;
 
@@ -62,7 +63,7 @@ static RwExit print_file(const Query *query, const char *argument) {
   g_autofree char *name = g_filename_display_name(argument);
   g_autoptr(GFile) file = g_file_new_for_path(g_str_equal(argument, "-") ? "/dev/stdin" : argument);
   g_autoptr(GError) error = NULL;
-  g_autoptr(RwReader) reader = rw_reader_open(file, NULL, query->encoding, &error);
+  g_autoptr(RwReader) reader = rw_reader_open(file, query->format, query->encoding, &error);
   if (!reader && error->domain != G_IO_ERROR) {
     report(name, 1, "error", error->message);
     return RW_EXIT_FINDINGS;
@@ -73,22 +74,18 @@ static RwExit print_file(const Query *query, const char *argument) {
 
 static RwExit run(const RwCommand *command, GStrv *arguments) {
   Query query = {0};
-  g_autofree char *charset = NULL;
+  g_auto(RwReadingOptions) reading = {0};
   const GOptionEntry options[] = {
       {"json", 0, 0, G_OPTION_ARG_NONE, &query.json,
        N_("Print a JSON string, null where absent, or an array for [*]"), NULL},
-      {"charset", 0, 0, G_OPTION_ARG_STRING, &charset, N_("The character set of messages that declare none"),
-       N_("NAME")},
-      {"force-charset", 0, 0, G_OPTION_ARG_NONE, &query.encoding.forced,
-       N_("Use it even where MSH-18 names another"), NULL},
+      RW_READING_OPTION_ENTRIES(reading),
       G_OPTION_ENTRY_NULL,
   };
   if (!rw_command_parse(command, arguments, options, 2, G_MAXUINT))
     return RW_EXIT_TROUBLE;
-  query.encoding.charset = charset ? g_intern_string(rw_charset_resolve(charset)) : NULL;
-  if (charset && !rw_charset_is_usable(query.encoding.charset))
-    return rw_command_fail(_("“%s” is not a character set such as UTF-8, 8859/1 or windows-1252"), charset);
-
+  g_autoptr(GError) error = NULL;
+  if (!rw_reading_options_resolve(&reading, &query.format, &query.encoding, &error))
+    return rw_command_fail("%s", error->message);
   query.path = (*arguments)[1];
   RwExit worst = RW_EXIT_OK;
   for (char **file = *arguments + 2; *file; file++) {

@@ -1,4 +1,5 @@
 #include "engine/analysis/vocabulary.h"
+#include "engine/core/structure.h"
 
 #include "engine/formats/reader.h"
 #include "engine/model/disk.h"

@@ -1,7 +1,7 @@
 #include "engine/core/format.h"
 
 RwPath *rw_path_parse(const RwFormat *format, const char *text, GError **error) {
-  RwPath *path = format->parse_path(text, error);
+  RwPath *path = format->parse_path(format, text, error);
   if (path) {
     path->format = format;
     path->text = g_strdup(text);
@@ -9,7 +9,21 @@ RwPath *rw_path_parse(const RwFormat *format, const char *text, GError **error) 
   return path;
 }
 
+char *rw_path_bind(const RwFormat *format, const char *pattern, guint place) {
+  const char *star = strrchr(pattern, '*');
+  return star ? g_strdup_printf("%.*s%u%s", (int)(star - pattern), pattern, place + !format->counts_from_zero,
+                                star + 1)
+              : g_strdup(pattern);
+}
+
+char *rw_path_replace_prefix(const char *text, const char *prefix, const char *replacement) {
+  return g_str_has_prefix(text, prefix) ? g_strconcat(replacement, text + strlen(prefix), NULL)
+                                        : g_strdup(text);
+}
+
 void rw_path_free(RwPath *path) {
+  if (path->format->clear_path)
+    path->format->clear_path(path);
   g_free(path->text);
   g_free(path);
 }

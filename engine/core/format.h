@@ -1,6 +1,7 @@
 #pragma once
 
-#include "engine/core/span.h"
+#include "engine/core/field.h"
+#include "engine/core/xml.h"
 
 /* What every message format provides. Callers go through engine/core/message.h. */
 typedef struct RwFormat RwFormat;
@@ -8,7 +9,14 @@ typedef struct RwFormat RwFormat;
 /* A format's own view of one message's bytes. Immutable once built. */
 typedef struct RwIndex RwIndex;
 
-/* The head of a compiled field path; each format extends it. Immutable. */
+/* A format's own reading of a project's <format> file. Immutable, and never freed. */
+typedef struct RwDefinition RwDefinition;
+
+/* What a splitter remembers that is its own. */
+typedef struct RwSplitMemory RwSplitMemory;
+
+/* The head of a compiled field path; each format extends it. Immutable. A wildcard is a “*” in place of a
+ * number, and the same text with a number there names one of the values. */
 typedef struct {
   const RwFormat *format;
   char *text;
@@ -45,10 +53,16 @@ typedef struct {
   RwPieceKind kind;
   gsize size;
   char *warning; /* owned by the caller; a flaw that leaves the values readable */
+  GBytes
+      *body; /* owned by the caller, nullable: the message, where that is more than the piece's own bytes */
 } RwPiece;
 
-/* What a splitter remembers between pieces. It starts as zeroes. */
+/* What a splitter remembers between pieces. All but the first two start as zeroes. */
 typedef struct {
+  const RwFormat *format; /* set by the reader, as is the encoding */
+  RwEncoding encoding;
+  RwSplitMemory *memory;
+  void (*free_memory)(RwSplitMemory *memory);
   gboolean in_envelope;
   gboolean had_envelope;
   guint flaws_reported; /* a format's own flags, for what is said once in a file */
@@ -61,19 +75,39 @@ struct RwFormat {
   const char *title;
   const char *const *extensions; /* NULL-terminated, with the dot; the first is used for writing */
 
-  /* Whether a file that starts with @head is in this format. */
+  RwShape root_shape;
+  gboolean counts_from_zero;
+  gboolean is_binary;  /* a byte-order mark means nothing */
+  gboolean is_tabular; /* a message is a row, so a file is always a list of them */
+
+  gboolean needs_definition;
+  /* Nullable. Reads <format base="…">. On failure @line is the place of the mistake. */
+  RwDefinition *(*define)(xmlNode *root, guint *line, GError **error);
+  /* NULL unless the format comes from rw_format_define(). */
+  const RwFormat *base;
+  const RwDefinition *definition;
+  const char *definition_text;
+
+  /* Nullable, for a format that is never detected. Whether a file that starts with @head is in it. */
   gboolean (*recognise)(RwSpan head);
   /* FALSE if more bytes are needed, which cannot be when @at_end. @data is not empty. */
   gboolean (*split)(RwSplitState *state, RwSpan data, gboolean at_end, RwPiece *piece);
 
-  /* One block from g_malloc(); the caller fills in the format and the text. */
-  RwPath *(*parse_path)(const char *text, GError **error);
+  /* Nullable. A newly allocated warning about how the file ended, or NULL. */
+  char *(*finish_split)(const RwSplitState *state);
 
-  RwIndex *(*index)(GBytes *bytes, RwEncoding encoding, GError **error);
+  /* One block from g_malloc(); the caller fills in the format and the text. */
+  RwPath *(*parse_path)(const RwFormat *format, const char *text, GError **error);
+  /* Nullable. Releases what a path holds, and not the path. */
+  void (*clear_path)(RwPath *path);
+
+  RwIndex *(*index)(const RwFormat *format, GBytes *bytes, RwEncoding encoding, GError **error);
   void (*free_index)(RwIndex *index);
 
   /* Adds newly allocated UTF-8 to @values, NULL where absent: exactly one unless the path is `many`. */
   gboolean (*get)(const RwIndex *index, const RwPath *path, GPtrArray *values, GError **error);
+  /* How many there are of the last thing in @path that can repeat. Its own number or wildcard is not heeded.
+   */
   guint (*count)(const RwIndex *index, const RwPath *path);
   /* Adds the newly allocated path of every value that is not empty to @paths, in order. */
   void (*walk)(const RwIndex *index, GPtrArray *paths);
@@ -86,9 +120,37 @@ struct RwFormat {
   GBytes *(*write)(const RwIndex *index, const char *charset, GError **error);
   /* A few words that tell the message from others in a list. */
   char *(*summarise)(const RwIndex *index);
+
+  /* The message as a tree; engine/core/structure.h has the callers' side. `list` takes time in proportion to
+   * what it adds, and not to the message. A format without fields leaves out all but `source`. */
+  RwSource (*source)(const RwIndex *index);
+  void (*list)(const RwIndex *index, const RwField *parent, RwFieldSet set, GArray *fields);
+  char *(*read)(const RwIndex *index, const RwField *field, GError **error);
+  /* Adds the RwPathStep by which @path, which has no wildcard, is reached in a tree for `assemble`. A path
+   * that can be read and not made, as an XPath with a predicate, is an error. */
+  gboolean (*steps)(const RwPath *path, GArray *steps, GError **error);
+  /* A whole message in UTF-8, with its values escaped and what the format demands filled in. */
+  GBytes *(*assemble)(const RwFormat *format, const RwPart *root, GError **error);
+
+  /* Appends UTF-8 @text so that it is one value in a template that has the format's usual delimiters. */
+  gboolean (*escape)(const RwFormat *format, const char *text, GString *out, GError **error);
+  /* Nullable. Adds a newly allocated sentence for each thing that is wrong, starting with its path. */
+  void (*validate)(const RwIndex *index, GPtrArray *findings);
 };
 
 RwPath *rw_path_parse(const RwFormat *format, const char *text, GError **error);
 void rw_path_free(RwPath *path);
+
+/* @pattern with its last wildcard made the number of the value at @place, which counts from 0. Newly
+ * allocated. */
+char *rw_path_bind(const RwFormat *format, const char *pattern, guint place);
+
+/* @text with @prefix replaced, if it starts with that. Newly allocated. */
+char *rw_path_replace_prefix(const char *text, const char *prefix, const char *replacement);
+
+/* The built-in format that @format is, or is defined on. */
+static inline const RwFormat *rw_format_get_base(const RwFormat *format) {
+  return format->base ? format->base : format;
+}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(RwPath, rw_path_free)

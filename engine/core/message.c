@@ -18,6 +18,7 @@ struct RwMessage {
   GHashTable *properties; /* nullable; shared between messages, so never changed */
   GStrv errors;           /* nullable */
   RwRecovery recovery;
+  GStrv focus; /* nullable; each pattern and then what it stands for, outermost first */
 };
 
 static Body *body_new(const RwFormat *format, GBytes *bytes, RwEncoding encoding) {
@@ -35,13 +36,14 @@ static void message_clear(RwMessage *message) {
   g_atomic_rc_box_release_full(message->body, (GDestroyNotify)body_clear);
   g_clear_pointer(&message->properties, g_hash_table_unref);
   g_strfreev(message->errors);
+  g_strfreev(message->focus);
 }
 
 /* Takes @body. */
 static RwMessage *copy_with_body(const RwMessage *message, Body *body) {
   RwMessage *copy = g_atomic_rc_box_new(RwMessage);
   *copy = (RwMessage){body, message->properties ? g_hash_table_ref(message->properties) : NULL,
-                      g_strdupv(message->errors), message->recovery};
+                      g_strdupv(message->errors), message->recovery, g_strdupv(message->focus)};
   return copy;
 }
 
@@ -85,7 +87,7 @@ RwEncoding rw_message_get_encoding(const RwMessage *message) {
 const RwIndex *rw_message_get_index(const RwMessage *message, GError **error) {
   Body *body = message->body;
   if (!g_atomic_pointer_get(&body->index)) {
-    RwIndex *index = body->format->index(body->bytes, body->encoding, error);
+    RwIndex *index = body->format->index(body->format, body->bytes, body->encoding, error);
     if (!index)
       return NULL;
     if (!g_atomic_pointer_compare_and_exchange(&body->index, NULL, index))
@@ -94,26 +96,54 @@ const RwIndex *rw_message_get_index(const RwMessage *message, GError **error) {
   return g_atomic_pointer_get(&body->index);
 }
 
+static char *apply_focus(const RwMessage *message, const char *path) {
+  char *text = g_strdup(path);
+  for (char **pair = message->focus; pair && *pair; pair += 2) {
+    g_autofree char *before = text;
+    text = rw_path_replace_prefix(before, pair[0], pair[1]);
+  }
+  return text;
+}
+
+/* @path itself where it suits the message, else one that is left in @own. NULL on failure. */
+static const RwPath *adapt(const RwMessage *message, const RwPath *path, RwPath **own, GError **error) {
+  if (path->format == message->body->format && !(path->many && message->focus))
+    return path;
+  g_autofree char *text = apply_focus(message, path->text);
+  *own = rw_path_parse(message->body->format, text, error);
+  return *own;
+}
+
+RwMessage *rw_message_with_focus(const RwMessage *message, const char *pattern, guint place) {
+  RwMessage *view = copy(message);
+  const guint count = view->focus ? g_strv_length(view->focus) : 0;
+  view->focus = g_renew(char *, view->focus, count + 3);
+  view->focus[count] = apply_focus(message, pattern);
+  view->focus[count + 1] = rw_path_bind(message->body->format, view->focus[count], place);
+  view->focus[count + 2] = NULL;
+  return view;
+}
+
 GPtrArray *rw_message_get_values(const RwMessage *message, const RwPath *path, GError **error) {
-  g_return_val_if_fail(path->format == message->body->format, NULL);
+  g_autoptr(RwPath) own = NULL;
   const RwIndex *index = rw_message_get_index(message, error);
+  path = index ? adapt(message, path, &own, error) : NULL;
   g_autoptr(GPtrArray) values = g_ptr_array_new_with_free_func(g_free);
-  return index && path->format->get(index, path, values, error) ? g_steal_pointer(&values) : NULL;
+  return path && path->format->get(index, path, values, error) ? g_steal_pointer(&values) : NULL;
 }
 
 gboolean rw_message_count(const RwMessage *message, const RwPath *path, guint *count, GError **error) {
+  g_autoptr(RwPath) own = NULL;
   const RwIndex *index = rw_message_get_index(message, error);
-  *count = index ? message->body->format->count(index, path) : 0;
-  return index != NULL;
+  path = index ? adapt(message, path, &own, error) : NULL;
+  *count = path ? path->format->count(index, path) : 0;
+  return path != NULL;
 }
 
-GPtrArray *rw_message_list_paths(const RwMessage *message, GError **error) {
-  const RwIndex *index = rw_message_get_index(message, error);
-  if (!index)
-    return NULL;
-  GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
-  message->body->format->walk(index, paths);
-  return paths;
+RwSource rw_message_get_source(const RwMessage *message) {
+  const RwIndex *index = rw_message_get_index(message, NULL);
+  return index ? message->body->format->source(index)
+               : (RwSource){rw_span_of_bytes(message->body->bytes), "UTF-8"};
 }
 
 char *rw_message_to_text(const RwMessage *message, GError **error) {
@@ -149,8 +179,8 @@ GBytes *rw_message_write(const RwMessage *message, const char *charset, GError *
   return index ? message->body->format->write(index, charset, error) : NULL;
 }
 
-/* @bytes is NULL when making them failed. */
-static RwMessage *with_bytes(const RwMessage *message, GBytes *bytes, RwEncoding encoding, GError **error) {
+RwMessage *rw_message_with_body(const RwMessage *message, const RwFormat *format, GBytes *bytes,
+                                RwEncoding encoding, GError **error) {
   if (!bytes)
     return NULL;
   if (g_bytes_get_size(bytes) > RW_MAX_MESSAGE_SIZE) {
@@ -158,19 +188,22 @@ static RwMessage *with_bytes(const RwMessage *message, GBytes *bytes, RwEncoding
             RW_MAX_MESSAGE_SIZE / RW_MEBIBYTE);
     return NULL;
   }
-  return copy_with_body(message, body_new(message->body->format, bytes, encoding));
+  return copy_with_body(message, body_new(format, bytes, encoding));
 }
 
 RwMessage *rw_message_with_edit(const RwMessage *message, const RwEdit *edit, GError **error) {
   const RwIndex *index = rw_message_get_index(message, error);
   RwEncoding encoding = message->body->encoding;
-  g_autoptr(GBytes) bytes = index ? message->body->format->edit(index, edit, &encoding, error) : NULL;
-  return with_bytes(message, bytes, encoding, error);
+  g_autoptr(RwPath) own = NULL;
+  const RwEdit adapted = {edit->kind, index ? adapt(message, edit->path, &own, error) : NULL, edit->value};
+  g_autoptr(GBytes) bytes =
+      adapted.path ? message->body->format->edit(index, &adapted, &encoding, error) : NULL;
+  return rw_message_with_body(message, message->body->format, bytes, encoding, error);
 }
 
 RwMessage *rw_message_with_text(const RwMessage *message, const char *text, GError **error) {
   g_autoptr(GBytes) bytes = message->body->format->from_text(text, message->body->encoding, error);
-  return with_bytes(message, bytes, message->body->encoding, error);
+  return rw_message_with_body(message, message->body->format, bytes, message->body->encoding, error);
 }
 
 const char *rw_message_get_property(const RwMessage *message, const char *name) {

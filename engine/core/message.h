@@ -19,11 +19,12 @@ RwEncoding rw_message_get_encoding(const RwMessage *message);
 /* NULL if the bytes cannot be read in the message's format. */
 const RwIndex *rw_message_get_index(const RwMessage *message, GError **error);
 
-/* A new array of UTF-8 strings, NULL where a value is absent. */
+/* A new array of UTF-8 strings, NULL where a value is absent. Here and in edits, a path that was compiled for
+ * another format is read again in the message's own. */
 GPtrArray *rw_message_get_values(const RwMessage *message, const RwPath *path, GError **error);
 gboolean rw_message_count(const RwMessage *message, const RwPath *path, guint *count, GError **error);
-/* A new array of the paths that hold a value. */
-GPtrArray *rw_message_list_paths(const RwMessage *message, GError **error);
+/* All the bytes, if the message cannot be read. */
+RwSource rw_message_get_source(const RwMessage *message);
 /* Newly allocated. */
 char *rw_message_to_text(const RwMessage *message, GError **error);
 /* Newly allocated, for people to read: one line per record, and bytes that are not text shown as \xNN. */
@@ -35,6 +36,15 @@ GBytes *rw_message_write(const RwMessage *message, const char *charset, GError *
 
 RwMessage *rw_message_with_edit(const RwMessage *message, const RwEdit *edit, GError **error);
 RwMessage *rw_message_with_text(const RwMessage *message, const char *text, GError **error);
+
+/* Other content with the same properties. With NULL for @bytes, as when making them failed, it returns NULL.
+ */
+RwMessage *rw_message_with_body(const RwMessage *message, const RwFormat *format, GBytes *bytes,
+                                RwEncoding encoding, GError **error);
+
+/* A view in which each path that starts with @pattern, which ends in a wildcard, means the one at @place,
+ * counted from 0. Views nest. Conditions and templates thus work on one item of a list. */
+RwMessage *rw_message_with_focus(const RwMessage *message, const char *pattern, guint place);
 
 const char *rw_message_get_property(const RwMessage *message, const char *name);
 /* The names in alphabetical order. Free the list, not the names. */

@@ -106,11 +106,28 @@ static const char *scan_quoted(const Parser *parser, RwOperand *operand) {
   return at;
 }
 
+/* Square brackets may hold anything, as an XPath's do. */
+static const char *find_word_end(const char *at) {
+  for (int depth = 0; depth > 0 ? *at : !ends_word(*at); at++)
+    depth += (*at == '[' && strchr(at, ']')) - (*at == ']' && depth > 0);
+  return at;
+}
+
+static const char *scan_braced(const Parser *parser, RwOperand *operand) {
+  const char *end = strchr(parser->at, '}');
+  if (!end) {
+    fail(parser, _("“${” needs a closing “}”"));
+    return NULL;
+  }
+  g_autofree char *path = g_strndup(parser->at + 2, (gsize)(end - parser->at - 2));
+  return rw_operand_parse_reference(operand, g_strstrip(path), parser->scope, parser->error) ? end + 1 : NULL;
+}
+
 static const char *scan_word(const Parser *parser, RwOperand *operand, gboolean is_subject) {
+  if (g_str_has_prefix(parser->at, "${"))
+    return scan_braced(parser, operand);
   const gboolean is_variable = g_str_has_prefix(parser->at, "$(");
-  const char *end = parser->at + (is_variable ? 2 : 0);
-  while (!ends_word(*end))
-    end++;
+  const char *end = find_word_end(parser->at + (is_variable ? 2 : 0));
   end += is_variable && *end == ')';
   g_autofree char *word = g_strndup(parser->at, (gsize)(end - parser->at));
 

@@ -16,6 +16,7 @@ struct RwReader {
   GString *buffer;
   gsize consumed;
   gboolean at_end;
+  gboolean finished;
   guint line;
   gboolean after_return; /* the last byte consumed was CR, so a following LF is the same line end */
   RwSplitState split;
@@ -62,11 +63,8 @@ static gboolean read_more(RwReader *reader, GError **error) {
 }
 
 /* A UTF-16 byte-order mark puts a converter in front of the stream. */
-static GInputStream *open_stream(GFile *file, GError **error) {
-  g_autoptr(GFileInputStream) raw = g_file_read(file, NULL, error);
-  if (!raw)
-    return NULL;
-  g_autoptr(GInputStream) stream = g_buffered_input_stream_new(G_INPUT_STREAM(raw));
+static GInputStream *open_stream(GInputStream *raw, GError **error) {
+  g_autoptr(GInputStream) stream = g_buffered_input_stream_new(raw);
   if (g_buffered_input_stream_fill(G_BUFFERED_INPUT_STREAM(stream), -1, NULL, error) < 0)
     return NULL;
   RwSpan head;
@@ -80,28 +78,41 @@ static GInputStream *open_stream(GFile *file, GError **error) {
   return converter ? g_converter_input_stream_new(stream, G_CONVERTER(converter)) : NULL;
 }
 
-RwReader *rw_reader_open(GFile *file, const RwFormat *format, RwEncoding encoding, GError **error) {
+static RwReader *start(GInputStream *raw, const char *name, const RwFormat *format, RwEncoding encoding,
+                       GError **error) {
   g_autoptr(RwReader) reader = g_new0(RwReader, 1);
   reader->buffer = g_string_new(NULL);
   reader->encoding = encoding;
   reader->line = 1;
-  reader->stream = open_stream(file, error);
+  reader->stream = format && format->is_binary ? g_object_ref(raw) : open_stream(raw, error);
   if (!reader->stream || !read_more(reader, error))
     return NULL;
 
-  g_autofree char *name = g_file_get_basename(file);
   reader->format = format ? format : rw_format_detect(unread(reader), name);
   if (!reader->format) {
     rw_fail(error, RW_ERROR_INVALID,
             _("This is not a known kind of message. An HL7 v2 message starts with MSH"));
     return NULL;
   }
+  reader->split = (RwSplitState){.format = reader->format, .encoding = encoding};
   return g_steal_pointer(&reader);
+}
+
+RwReader *rw_reader_open(GFile *file, const RwFormat *format, RwEncoding encoding, GError **error) {
+  g_autoptr(GFileInputStream) raw = g_file_read(file, NULL, error);
+  g_autofree char *name = g_file_get_basename(file);
+  return raw ? start(G_INPUT_STREAM(raw), name, format, encoding, error) : NULL;
+}
+
+RwReader *rw_reader_new(GBytes *bytes, const RwFormat *format, RwEncoding encoding, GError **error) {
+  g_autoptr(GInputStream) raw = g_memory_input_stream_new_from_bytes(bytes);
+  return start(raw, "", format, encoding, error);
 }
 
 void rw_reader_free(RwReader *reader) {
   g_clear_object(&reader->stream);
   g_clear_pointer(&reader->message, rw_message_unref);
+  g_clear_pointer(&reader->split.memory, reader->split.free_memory);
   g_string_free(reader->buffer, TRUE);
   g_free(reader->warning);
   g_free(reader);
@@ -153,6 +164,7 @@ gboolean rw_reader_next(RwReader *reader, RwRead *read, GError **error) {
       continue;
     }
 
+    g_autoptr(GBytes) body = piece.body;
     reader->warning = piece.warning;
     if (piece.size > RW_MAX_MESSAGE_SIZE)
       return fail_too_large(reader, error);
@@ -163,13 +175,16 @@ gboolean rw_reader_next(RwReader *reader, RwRead *read, GError **error) {
     RwReadKind kind = RW_READ_WARNING;
     if (piece.kind != RW_PIECE_FILLER) {
       kind = piece.kind == RW_PIECE_MESSAGE ? RW_READ_MESSAGE : RW_READ_STRAY;
-      reader->message = make_message(reader, span);
+      reader->message = make_message(reader, body ? rw_span_of_bytes(body) : span);
     }
     if (reader->message || reader->warning) {
       *read = (RwRead){kind, line, reader->message, reader->warning};
       return TRUE;
     }
   }
-  *read = (RwRead){RW_READ_END, reader->line, NULL, NULL};
+  if (reader->format->finish_split && !reader->finished)
+    reader->warning = reader->format->finish_split(&reader->split);
+  reader->finished = TRUE;
+  *read = (RwRead){reader->warning ? RW_READ_WARNING : RW_READ_END, reader->line, NULL, reader->warning};
   return TRUE;
 }

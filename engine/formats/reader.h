@@ -25,6 +25,8 @@ typedef struct {
 /* With a NULL @format, the file's content and name decide. A file that is in no known format, or that
  * breaks a limit, gives RW_ERROR_INVALID; failures to read are GIO's errors. */
 RwReader *rw_reader_open(GFile *file, const RwFormat *format, RwEncoding encoding, GError **error);
+/* The same for bytes in memory, in a @format that is given. */
+RwReader *rw_reader_new(GBytes *bytes, const RwFormat *format, RwEncoding encoding, GError **error);
 void rw_reader_free(RwReader *reader);
 
 const RwFormat *rw_reader_get_format(const RwReader *reader);

@@ -3,8 +3,8 @@
 /* For the edit operations only: the XML of a file while a transaction changes it. Editing the XML itself,
  * and not a model of it, is what keeps comments and unknown elements. */
 
+#include "engine/core/xml.h"
 #include "engine/model/transaction.h"
-#include "engine/model/xml.h"
 
 typedef struct {
   xmlDoc *document;

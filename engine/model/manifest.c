@@ -1,8 +1,8 @@
 #include "engine/model/manifest.h"
 
 #include "engine/core/error.h"
+#include "engine/core/xml.h"
 #include "engine/expr/operand.h"
-#include "engine/model/xml.h"
 
 #include <glib/gi18n.h>
 

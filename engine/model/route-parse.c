@@ -1,9 +1,9 @@
 /* Reads the file of a route or a shared point. */
 
+#include "engine/core/xml.h"
 #include "engine/expr/operand.h"
 #include "engine/formats/formats.h"
 #include "engine/model/project.h"
-#include "engine/model/xml.h"
 
 #include <glib/gi18n.h>
 

@@ -1,7 +1,7 @@
 #include "engine/core/error.h"
 #include "engine/core/files.h"
+#include "engine/core/xml.h"
 #include "engine/model/disk.h"
-#include "engine/model/xml.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,6 +2,7 @@
  * to two strings. */
 
 #include "engine/core/json.h"
+#include "engine/core/structure.h"
 #include "engine/model/secrets.h"
 #include "engine/script/private.h"
 

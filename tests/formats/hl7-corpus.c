@@ -1,5 +1,6 @@
 /* Public sample messages from other projects. MANIFEST.tsv gives the number of messages in each file. */
 
+#include "engine/core/structure.h"
 #include "engine/formats/hl7/hl7.h"
 #include "engine/formats/reader.h"
 #include "tests/support/support.h"

@@ -1,5 +1,6 @@
 /* Properties that hold for any input, tried on seeded random ones. */
 
+#include "engine/core/structure.h"
 #include "engine/formats/hl7/ack.h"
 #include "engine/formats/hl7/hl7.h"
 #include "tests/support/support.h"

@@ -1,3 +1,4 @@
+#include "engine/core/structure.h"
 #include "engine/formats/hl7/hl7.h"
 #include "tests/support/support.h"
 

@@ -4,10 +4,21 @@
 
 static const char *const extensions[] = {".hl7", ".er7", ".hl7v2", NULL};
 
+static RwSource get_source(const RwIndex *index) {
+  return (RwSource){rw_hl7_cast(index)->body, rw_hl7_body_charset(rw_hl7_cast(index))};
+}
+
+static gboolean escape(const RwFormat *format, const char *text, GString *out, GError **error) {
+  return rw_hl7_escape(&(RwHl7Delimiters){{'|', '~', '^', '&'}, '\\', 0}, text, out);
+}
+
 const RwFormat rw_hl7_format = {
     .name = "hl7",
     .title = "HL7 v2",
     .extensions = extensions,
+    .root_shape = RW_SHAPE_LIST,
+    .source = get_source,
+    .escape = escape,
     .recognise = rw_hl7_recognise,
     .split = rw_hl7_split,
     .parse_path = rw_hl7_parse_path,

@@ -139,7 +139,7 @@ static gboolean read_header(RwSpan body, RwHl7Delimiters *delimiters, GError **e
   return TRUE;
 }
 
-RwIndex *rw_hl7_index(GBytes *bytes, RwEncoding encoding, GError **error) {
+RwIndex *rw_hl7_index(const RwFormat *format, GBytes *bytes, RwEncoding encoding, GError **error) {
   RwHl7Index found = {.body = rw_span_of_bytes(bytes)};
   found.marked = rw_span_has_prefix(found.body, RW_UTF8_BOM);
   if (found.marked)

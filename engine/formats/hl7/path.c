@@ -60,7 +60,7 @@ static const char *take_positions(const char **cursor, RwHl7Path *path) {
   return flaw;
 }
 
-RwPath *rw_hl7_parse_path(const char *text, GError **error) {
+RwPath *rw_hl7_parse_path(const RwFormat *format, const char *text, GError **error) {
   RwHl7Path path = {.occurrence = 1, .position = {1, 1, 1, 1}};
   const char *cursor = text;
   const char *flaw = take_segment(&cursor, &path);

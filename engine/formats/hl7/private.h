@@ -73,11 +73,11 @@ gboolean rw_hl7_is_segment(RwSpan line, char field_separator);
 const char *rw_hl7_find_line_end(RwSpan span);
 /* The iconv name for what MSH-18 holds, newly allocated; NULL if it names nothing. */
 char *rw_hl7_resolve_label(const RwHl7Delimiters *delimiters, RwSpan label);
-RwIndex *rw_hl7_index(GBytes *bytes, RwEncoding encoding, GError **error);
+RwIndex *rw_hl7_index(const RwFormat *format, GBytes *bytes, RwEncoding encoding, GError **error);
 void rw_hl7_free_index(RwIndex *index);
 
 /* path.c */
-RwPath *rw_hl7_parse_path(const char *text, GError **error);
+RwPath *rw_hl7_parse_path(const RwFormat *format, const char *text, GError **error);
 
 /* locate.c */
 /* Takes the next part off @rest, whose data is NULL after the last one. */

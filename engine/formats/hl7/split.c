@@ -192,7 +192,7 @@ static gboolean split_lines(RwSplitState *state, RwSpan data, gboolean at_end, R
 gboolean rw_hl7_split(RwSplitState *state, RwSpan data, gboolean at_end, RwPiece *piece) {
   if (data.size < LOOKAHEAD && !at_end)
     return FALSE;
-  *piece = (RwPiece){RW_PIECE_FILLER, data.size - skip_filler(data).size, NULL};
+  *piece = (RwPiece){.kind = RW_PIECE_FILLER, .size = data.size - skip_filler(data).size};
   if (piece->size > 0)
     return TRUE;
   if (!is_opening(data) && !is_trailer(data))

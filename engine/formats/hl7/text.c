@@ -2,6 +2,7 @@
 
 #include "engine/core/charset.h"
 #include "engine/core/error.h"
+#include "engine/formats/hl7/hl7.h"
 #include "engine/formats/hl7/private.h"
 
 #include <glib/gi18n.h>
@@ -114,7 +115,7 @@ GBytes *rw_hl7_from_text(const char *text, RwEncoding encoding, GError **error) 
   /* The mark makes the index read the text as UTF-8, whatever its MSH-18 asks it to be written in. */
   char *marked = g_strconcat(RW_UTF8_BOM, text, NULL);
   g_autoptr(GBytes) bytes = g_bytes_new_take(marked, strlen(marked));
-  RwIndex *base = rw_hl7_index(bytes, encoding, error);
+  RwIndex *base = rw_hl7_index(&rw_hl7_format, bytes, encoding, error);
   if (!base)
     return NULL;
   const RwHl7Index *index = rw_hl7_cast(base);

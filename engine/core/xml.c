@@ -1,4 +1,4 @@
-#include "engine/model/xml.h"
+#include "engine/core/xml.h"
 
 #include "engine/core/charset.h"
 #include "engine/core/error.h"
