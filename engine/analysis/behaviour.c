@@ -26,7 +26,8 @@ static gboolean same_component(const RwComponent *a, const RwComponent *b) {
 }
 
 static gboolean same_route(const RwRoute *a, const RwRoute *b) {
-  if (!a || !b || !g_str_equal(a->id, b->id) || a->format != b->format ||
+  if (!a || !b || !g_str_equal(a->id, b->id) ||
+      g_strcmp0(rw_route_read(a, NULL, "format"), rw_route_read(b, NULL, "format")) != 0 ||
       a->components->len != b->components->len ||
       g_strcmp0(a->error_handler ? a->error_handler->id : NULL,
                 b->error_handler ? b->error_handler->id : NULL) != 0)

@@ -1,6 +1,5 @@
 #include "engine/analysis/overview.h"
 
-#include "engine/formats/formats.h"
 
 #include <glib/gi18n.h>
 
@@ -68,7 +67,6 @@ RwRoute *rw_overview_new(const RwProject *project) {
   RwRoute *map = rw_route_new(RW_OVERVIEW_PATH);
   map->id = map->path;
   map->name = _("Overview");
-  map->format = rw_format_get_default();
   map->silenced = "";
   map->is_overview = TRUE;
   for (guint i = 0; i < points->len; i++)

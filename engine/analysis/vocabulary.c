@@ -3,6 +3,7 @@
 
 #include "engine/formats/reader.h"
 #include "engine/model/disk.h"
+#include "engine/model/project-formats.h"
 #include "engine/model/references.h"
 
 #include <glib/gi18n.h>
@@ -110,7 +111,8 @@ GArray *rw_list_sample_fields(const RwProject *project, const char *script) {
 
   g_autoptr(GPtrArray) files = rw_project_list_samples(project, route);
   for (guint i = 0, count = 0; i < files->len && count < MOST_SAMPLES; i++) {
-    g_autoptr(RwReader) reader = rw_reader_open(files->pdata[i], route->format, (RwEncoding){0}, NULL);
+    g_autoptr(RwReader) reader =
+        rw_reader_open(files->pdata[i], rw_project_get_route_format(project, route), (RwEncoding){0}, NULL);
     for (RwRead read;
          reader && count < MOST_SAMPLES && rw_reader_next(reader, &read, NULL) && read.kind != RW_READ_END;
          count++)
@@ -158,17 +160,11 @@ static void offer_properties(const Offers *offers, const RwProject *project) {
       offer(offers, g_array_index(uses, RwUse, i).name, _("Property"));
 }
 
-static void offer_libraries(const Offers *offers, const RwProject *project, const char *script) {
-  const GPtrArray *files = rw_project_get_files(project);
-  for (guint i = 0; i < files->len; i++) {
-    const RwFile *file = files->pdata[i];
-    if (!rw_path_is_library(file->path))
-      continue;
-    g_autofree char *name = g_filename_display_basename(file->path);
-    name[strlen(name) - strlen(".js")] = '\0';
-    if (rw_project_find_library(project, script, name) == file)
-      offer(offers, name, _("Library"));
-  }
+static void offer_shared(const Offers *offers, const RwProject *project, const char *script,
+                         RwFileKind kind) {
+  g_autoptr(GPtrArray) names = rw_project_list_shared(project, script, kind);
+  for (guint i = 0; i < names->len; i++)
+    offer(offers, names->pdata[i], kind == RW_FILE_TABLE ? _("Table") : _("Library"));
 }
 
 static void offer_arguments(const Offers *offers, const RwProject *project, const char *script,
@@ -179,7 +175,9 @@ static void offer_arguments(const Offers *offers, const RwProject *project, cons
   if (g_str_has_suffix(callee, "etProperty"))
     offer_properties(offers, project);
   if (g_str_equal(callee, "require"))
-    offer_libraries(offers, project, script);
+    offer_shared(offers, project, script, RW_FILE_SCRIPT);
+  if (g_str_has_prefix(callee, "lookup"))
+    offer_shared(offers, project, script, RW_FILE_TABLE);
   for (const Term *term = message_members; term->text; term++)
     for (guint i = 0; fields && term->takes_path && g_str_equal(callee, term->text) && i < fields->len; i++)
       offer(offers, g_array_index(fields, RwWord, i).text, g_array_index(fields, RwWord, i).help);

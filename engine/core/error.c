@@ -4,6 +4,8 @@
 
 G_DEFINE_QUARK(routewright, rw_error)
 
+G_DEFINE_QUARK(rw_line_error, rw_line_error)
+
 gboolean rw_fail(GError **error, RwErrorCode code, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);

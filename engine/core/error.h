@@ -14,6 +14,10 @@ typedef enum {
 
 GQuark rw_error_quark(void);
 
+/* A mistake in a script, a map or another file of a component. The code of the error is its line. */
+#define RW_LINE_ERROR (rw_line_error_quark())
+GQuark rw_line_error_quark(void);
+
 /* Sets @error and returns FALSE, so that a caller can fail in one statement. */
 gboolean rw_fail(GError **error, RwErrorCode code, const char *format, ...) G_GNUC_PRINTF(3, 4);
 

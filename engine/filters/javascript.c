@@ -29,10 +29,12 @@ static RwFilter *filter_new(const RwSettings *settings, GError **error) {
 
 static const RwSetting settings[] = {
     {.key = "script",
-     .type = RW_SETTING_SCRIPT,
+     .type = RW_SETTING_FILE,
      .title = N_("Script"),
      .help = N_("A .js file beside the route"),
-     .required = TRUE},
+     .required = TRUE,
+     .suffix = ".js",
+     .starter = "const message = output.append(input[0]);\n"},
     {0},
 };
 

@@ -31,7 +31,10 @@ typedef enum {
   RW_SETTING_FOLDER, /* a relative one starts at the project's folder */
   RW_SETTING_CHARSET,
   RW_SETTING_TEMPLATE,
-  RW_SETTING_SCRIPT,     /* a file of the project; a relative one starts beside the route */
+  RW_SETTING_FILE,   /* the component's own file, such as a script; a relative one starts beside the route */
+  RW_SETTING_FORMAT, /* that of the messages which leave the filter */
+  RW_SETTING_TABLE,  /* the name of a lookup table */
+  RW_SETTING_PATH,   /* a field of the messages that arrive */
   RW_SETTING_PROPERTIES, /* child elements that each give a property a template */
   RW_SETTING_POINT,      /* the id of a shared communication point of the component's kind */
   RW_SETTING_ROUTE,      /* the id of another route */
@@ -59,6 +62,8 @@ typedef struct {
   gint64 minimum; /* of an integer, and with maximum */
   gint64 maximum;
   const RwChoice *choices; /* ended by an empty row */
+  const char *suffix;      /* of a file */
+  const char *starter;     /* what a new component's file holds; NULL if it gets none */
 } RwSetting;
 
 typedef struct RwSettings RwSettings;

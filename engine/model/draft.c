@@ -84,6 +84,18 @@ static gboolean holds_only_elements(const xmlNode *node) {
   return g_strv_contains(names, rw_xml_name(node));
 }
 
+static gboolean is_outline(const xmlNode *root) {
+  return rw_xml_is(root, "map") || rw_xml_is(root, "format");
+}
+
+static void tidy_outline(xmlNode *node) {
+  rw_xml_drop_indentation(node);
+  rw_xml_order_attributes(node,
+                          (const char *const[]){"base", "name", "map", "from", "to", "value", "when", NULL});
+  RW_XML_FOR_EACH (child, node)
+    tidy_outline(child);
+}
+
 RwDraft *rw_draft_new(xmlDoc *document) {
   RwDraft *draft = g_new(RwDraft, 1);
   *draft = (RwDraft){document, xmlDocGetRootElement(document),
@@ -137,6 +149,10 @@ static void order_component(xmlNode *node, const RwDescriptor *descriptor) {
 }
 
 GBytes *rw_draft_write(RwDraft *draft) {
+  if (is_outline(draft->root)) {
+    tidy_outline(draft->root);
+    return rw_xml_write(draft->document);
+  }
   if (!rw_xml_is(draft->root, "project"))
     rw_xml_order_attributes(draft->root, rw_route_attributes);
   xmlNode *layout = rw_xml_find(draft->root, "layout", NULL, NULL);

@@ -58,12 +58,33 @@ char *rw_edit_add_point(RwTransaction *transaction, const char *folder, const Rw
   return path;
 }
 
-char *rw_edit_add_library(RwTransaction *transaction, const char *folder, const char *name) {
+static char *claim_shared_path(RwTransaction *transaction, const char *folder, RwFileKind kind,
+                               const char *name) {
   g_autofree char *inside = g_strconcat(folder, *folder ? "/" : "", NULL);
   g_autofree char *locker = rw_path_get_locker(inside);
-  g_autofree char *libraries =
-      g_build_filename(g_str_equal(locker, RW_LIBRARY_FOLDER) ? "" : locker, RW_LIBRARY_FOLDER, NULL);
-  char *path = claim_path(transaction, libraries, name, ".js");
+  g_autofree char *home =
+      g_build_filename(rw_folder_is_locker(locker) ? locker : "", rw_file_kind_get_folder(kind), NULL);
+  return claim_path(transaction, home, name, rw_file_kind_get_suffix(kind));
+}
+
+char *rw_edit_add_shared_file(RwTransaction *transaction, const char *folder, RwFileKind kind,
+                              const char *name, const char *text) {
+  char *path = claim_shared_path(transaction, folder, kind, name);
+  rw_edit_set_text(transaction, path, text);
+  return path;
+}
+
+char *rw_edit_add_map(RwTransaction *transaction, const char *folder, const char *name, const char *from,
+                      const char *to) {
+  char *path = claim_path(transaction, folder, name, ".map.xml");
+  xmlNode *root = rw_transaction_create(transaction, path)->root;
+  rw_xml_set(root, "from", from);
+  rw_xml_set(root, "to", to);
+  return path;
+}
+
+char *rw_edit_add_library(RwTransaction *transaction, const char *folder, const char *name) {
+  char *path = claim_shared_path(transaction, folder, RW_FILE_SCRIPT, name);
   g_autofree char *file_name = g_path_get_basename(path);
   file_name[strlen(file_name) - strlen(".js")] = '\0';
   g_autofree char *hint =
@@ -121,7 +142,8 @@ static GHashTable *list_belongings(const RwProject *project, const char *path) {
   for (guint i = 0; route && i < route->components->len; i++) {
     g_autofree char *script = rw_component_find_script(route->components->pdata[i], route);
     const RwFile *file = rw_project_find_file(project, script);
-    if (file && file->kind == RW_FILE_SCRIPT && !rw_script_has_other_user(project, script, route, NULL))
+    if (file && rw_file_kind_is_attachable(file->kind) &&
+        !rw_script_has_other_user(project, script, route, NULL))
       g_hash_table_add(paths, g_steal_pointer(&script));
   }
   return paths;
@@ -175,7 +197,7 @@ static void follow_scripts(RwTransaction *transaction, const RwRoute *route, GHa
     g_autofree char *script = rw_component_find_script(component, route);
     if (!script || (path == route->path && follow(moves, script) == script))
       continue;
-    const char *key = rw_descriptor_find_setting_of_type(component->descriptor, RW_SETTING_SCRIPT)->key;
+    const char *key = rw_descriptor_find_setting_of_type(component->descriptor, RW_SETTING_FILE)->key;
     g_autofree char *name = relative_name(path, follow(moves, script));
     if (!g_str_equal(name, rw_component_get_setting(component, key)))
       rw_edit_set(transaction, path, component->id, key, name);
@@ -192,8 +214,8 @@ static char *find_destination(const RwTransaction *transaction, const char *file
   g_autofree char *stem = g_build_filename(folder, name, NULL);
   if (g_str_equal(folder, old_folder) || g_str_equal(stem, file))
     return g_strdup(file);
-  stem[strlen(stem) - strlen(".js")] = '\0';
-  return rw_transaction_make_path(transaction, stem, ".js");
+  stem[strlen(stem) - strlen(rw_path_find_suffix(file))] = '\0';
+  return rw_transaction_make_path(transaction, stem, rw_path_find_suffix(file));
 }
 
 /* Without an id of its own a route goes by its file's name, and other routes and waiting messages know that.

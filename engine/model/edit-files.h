@@ -11,6 +11,14 @@ char *rw_edit_add_point(RwTransaction *transaction, const char *folder, const Rw
                         const char *name);
 /* In the lib folder of the locker that @folder lies in. */
 char *rw_edit_add_library(RwTransaction *transaction, const char *folder, const char *name);
+/* The same for a table or a format, with @text in it. */
+char *rw_edit_add_shared_file(RwTransaction *transaction, const char *folder, RwFileKind kind,
+                              const char *name, const char *text);
+
+/* An empty map between the formats of those names. */
+char *rw_edit_add_map(RwTransaction *transaction, const char *folder, const char *name, const char *from,
+                      const char *to);
+
 char *rw_edit_add_folder(RwTransaction *transaction, const char *folder, const char *name);
 
 /* Puts the file or folder @path into @folder, under @name if that is not NULL. A route takes the scripts

@@ -29,11 +29,12 @@ xmlNode *rw_transaction_find(RwTransaction *transaction, const char *path, const
   return node;
 }
 
-static void add_script(RwTransaction *transaction, const char *route, xmlNode *node, const char *key) {
-  g_autofree char *name = g_strconcat(rw_xml_get(node, "id"), ".js", NULL);
+static void add_script(RwTransaction *transaction, const char *route, xmlNode *node,
+                       const RwSetting *setting) {
+  g_autofree char *name = g_strconcat(rw_xml_get(node, "id"), setting->suffix, NULL);
   g_autofree char *path = rw_route_resolve_file(&(RwRoute){.path = route}, name);
-  rw_xml_set(node, key, name);
-  rw_edit_set_text(transaction, path, "const message = output.append(input[0]);\n");
+  rw_xml_set(node, setting->key, name);
+  rw_edit_set_text(transaction, path, setting->starter);
 }
 
 char *rw_edit_add_component(RwTransaction *transaction, const char *route, const RwDescriptor *descriptor,
@@ -49,8 +50,8 @@ char *rw_edit_add_component(RwTransaction *transaction, const char *route, const
   rw_xml_set(node, "name", name);
   rw_draft_register(draft, node);
   for (const RwSetting *setting = descriptor->settings; setting && setting->key; setting++)
-    if (setting->type == RW_SETTING_SCRIPT)
-      add_script(transaction, route, node, setting->key);
+    if (setting->starter)
+      add_script(transaction, route, node, setting);
   if (rw_file_kind_of(route) == RW_FILE_ROUTE)
     rw_edit_move(transaction, route, id, position);
   return id;
@@ -99,7 +100,7 @@ gboolean rw_script_has_other_user(const RwProject *project, const char *script, 
 
 static char *find_script(const char *route, const xmlNode *node) {
   const RwSetting *setting =
-      rw_descriptor_find_setting_of_type(rw_draft_get_descriptor(node), RW_SETTING_SCRIPT);
+      rw_descriptor_find_setting_of_type(rw_draft_get_descriptor(node), RW_SETTING_FILE);
   const char *name = setting ? rw_xml_get(node, setting->key) : NULL;
   return name ? rw_route_resolve_file(&(RwRoute){.path = route}, name) : NULL;
 }
@@ -107,7 +108,7 @@ static char *find_script(const char *route, const xmlNode *node) {
 /* The draft speaks for its own route, since the same transaction may have removed the other users. */
 static void remove_own_script(RwTransaction *transaction, const char *path, const xmlNode *component) {
   g_autofree char *script = find_script(path, component);
-  if (!script || rw_file_kind_of(script) != RW_FILE_SCRIPT)
+  if (!script || !rw_file_kind_is_attachable(rw_file_kind_of(script)))
     return;
   RW_XML_FOR_EACH (other, component->parent) {
     g_autofree char *used = other != component ? find_script(path, other) : NULL;

@@ -13,7 +13,7 @@ static void copy_script(const RwProject *project, const RwRoute *route, const Rw
                         xmlNode *root) {
   g_autofree char *path = rw_component_find_script(component, route);
   const RwFile *file = rw_project_find_file(project, path);
-  if (!file || file->kind != RW_FILE_SCRIPT || file->problems->len > 0)
+  if (!file || !rw_file_kind_is_attachable(file->kind) || file->problems->len > 0)
     return;
   const RwSpan span = rw_span_of_bytes(file->bytes);
   g_autofree char *text = g_strndup(span.data, span.size);
@@ -103,28 +103,27 @@ static GBytes *read_script(const xmlNode *file) {
 }
 
 /* Whatever name the text gives a script, it is written beside the route, under a name of our making. */
-static char *write_script(const Paste *paste, const xmlNode *file) {
+static char *write_script(const Paste *paste, const xmlNode *file, const char *suffix) {
   g_autofree char *wanted = g_strdup(rw_xml_get(file, rw_xml_get(file, "name") ? "name" : "for"));
-  if (g_str_has_suffix(wanted, ".js"))
-    wanted[strlen(wanted) - strlen(".js")] = '\0';
+  wanted[rw_path_find_suffix(wanted) - wanted] = '\0';
   g_autofree char *slug = rw_make_slug(wanted);
   g_autofree char *folder = rw_path_get_folder(paste->path);
   g_autofree char *stem = g_build_filename(folder, slug, NULL);
-  g_autofree char *path = rw_transaction_make_path(paste->transaction, stem, ".js");
+  g_autofree char *path = rw_transaction_make_path(paste->transaction, stem, suffix);
   g_autoptr(GBytes) bytes = read_script(file);
   rw_transaction_put_file(paste->transaction, path, bytes);
   return g_path_get_basename(path);
 }
 
 static void paste_script(const Paste *paste, const RwComponent *component, xmlNode *node) {
-  const RwSetting *setting = rw_descriptor_find_setting_of_type(component->descriptor, RW_SETTING_SCRIPT);
+  const RwSetting *setting = rw_descriptor_find_setting_of_type(component->descriptor, RW_SETTING_FILE);
   const xmlNode *file = setting ? rw_xml_find(paste->source->root, "file", "for", component->id) : NULL;
   if (!file)
     return;
   const char *written = rw_component_get_setting(component, setting->key);
   const char *old_name = written ? written : component->id;
   if (!g_hash_table_contains(paste->scripts, old_name))
-    g_hash_table_insert(paste->scripts, (char *)old_name, write_script(paste, file));
+    g_hash_table_insert(paste->scripts, (char *)old_name, write_script(paste, file, setting->suffix));
   rw_xml_set(node, setting->key, g_hash_table_lookup(paste->scripts, old_name));
 }
 

@@ -9,14 +9,15 @@
 RwFile *rw_file_load(const char *folder, const char *path) {
   g_autofree char *full = g_build_filename(folder, path, NULL);
   g_autoptr(GError) error = NULL;
+  const gsize limit = rw_file_kind_get_size_limit(rw_file_kind_of(path));
   GStatBuf status;
   char *contents = NULL;
   gsize size = 0;
   if (g_stat(full, &status) != 0)
     rw_fail_errno(&error, RW_ERROR_INVALID, _("The file cannot be read"));
-  else if (!S_ISREG(status.st_mode) || (gsize)status.st_size > RW_MAX_PROJECT_FILE_SIZE)
+  else if (!S_ISREG(status.st_mode) || (gsize)status.st_size > limit)
     rw_fail(&error, RW_ERROR_INVALID, _("A project file must be a plain file of at most %zu MB"),
-            RW_MAX_PROJECT_FILE_SIZE / RW_MEBIBYTE);
+            limit / RW_MEBIBYTE);
   if (error || !g_file_get_contents(full, &contents, &size, &error))
     return rw_file_new_unreadable(path, error->message);
   g_autoptr(GBytes) bytes = g_bytes_new_take(contents, size);

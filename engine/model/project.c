@@ -1,4 +1,5 @@
 #include "engine/model/project.h"
+#include "engine/model/project-formats.h"
 
 #include <glib/gi18n.h>
 
@@ -10,6 +11,7 @@ struct RwProject {
   GPtrArray *files;
   GPtrArray *routes;
   GPtrArray *points;
+  GHashTable *formats; /* RwFile → RwFormat */
 };
 
 static RwFile *file_new(const char *path) {
@@ -30,6 +32,14 @@ static void check_text(RwFile *file) {
                         _("The file is not UTF-8 text. Save it as UTF-8"));
 }
 
+static void read_table(RwFile *file) {
+  g_autoptr(GError) error = NULL;
+  RwPlace place = {.file = file->path};
+  file->table = rw_table_new(file->bytes, &place.line, &error);
+  if (error)
+    rw_problems_add_error(file->problems, "broken-file", place, "%s", error->message);
+}
+
 RwFile *rw_file_new(const char *path, GBytes *bytes) {
   RwFile *file = file_new(path);
   file->bytes = g_bytes_ref(bytes);
@@ -37,8 +47,12 @@ RwFile *rw_file_new(const char *path, GBytes *bytes) {
     file->route = rw_route_parse(path, bytes, file->problems);
   else if (file->kind == RW_FILE_MANIFEST)
     file->manifest = rw_manifest_parse(bytes, file->problems);
-  else
+  else if (file->kind == RW_FILE_MAP || file->kind == RW_FILE_FORMAT)
+    file->outline = rw_outline_parse(path, bytes, rw_file_kind_get_root(file->kind), file->problems);
+  else if (!g_str_has_prefix(rw_path_find_suffix(path), ".xs"))
     check_text(file);
+  if (file->kind == RW_FILE_TABLE && file->problems->len == 0)
+    read_table(file);
   return file;
 }
 
@@ -53,6 +67,8 @@ static void file_clear(RwFile *file) {
   g_clear_pointer(&file->bytes, g_bytes_unref);
   g_clear_pointer(&file->route, rw_route_free);
   g_clear_pointer(&file->manifest, rw_manifest_free);
+  g_clear_pointer(&file->outline, rw_outline_free);
+  g_clear_pointer(&file->table, rw_table_free);
   g_ptr_array_unref(file->problems);
 }
 
@@ -95,11 +111,16 @@ RwProject *rw_project_new(const char *folder, GHashTable *files) {
                          g_hash_table_new(g_str_hash, g_str_equal),
                          g_ptr_array_new(),
                          g_ptr_array_new(),
-                         g_ptr_array_new()};
+                         g_ptr_array_new(),
+                         g_hash_table_new(NULL, NULL)};
   g_autoptr(GList) sorted = g_list_sort(g_hash_table_get_values(files), (GCompareFunc)compare_files);
   for (const GList *link = sorted; link; link = link->next) {
     RwFile *file = link->data;
+    guint line = 0;
     g_ptr_array_add(project->files, file);
+    if (file->kind == RW_FILE_FORMAT)
+      g_hash_table_insert(project->formats, file,
+                          (RwFormat *)rw_project_read_format(project, file, &line, NULL));
     if (!file->route)
       continue;
     g_ptr_array_add(file->route->is_point ? project->points : project->routes, file->route);
@@ -117,6 +138,7 @@ static void project_clear(RwProject *project) {
   g_ptr_array_unref(project->files);
   g_ptr_array_unref(project->routes);
   g_ptr_array_unref(project->points);
+  g_hash_table_unref(project->formats);
   g_hash_table_unref(project->routes_by_id);
   g_hash_table_unref(project->files_by_path);
 }
@@ -178,17 +200,12 @@ const RwRoute *rw_project_find_target(const RwProject *project, const RwComponen
                                                                                                : NULL;
 }
 
-const RwFile *rw_project_find_library(const RwProject *project, const char *script, const char *name) {
-  g_autofree char *locker = rw_path_get_locker(script);
-  g_autofree char *file_name = g_strconcat(name, g_str_has_suffix(name, ".js") ? NULL : ".js", NULL);
-  g_autofree char *own = g_build_filename(locker, RW_LIBRARY_FOLDER, file_name, NULL);
-  g_autofree char *common = g_build_filename(RW_LIBRARY_FOLDER, file_name, NULL);
-  const RwFile *file = rw_project_find_file(project, own);
-  return file ? file : rw_project_find_file(project, common);
+const RwFormat *rw_project_get_defined_format(const RwProject *project, const RwFile *file) {
+  return g_hash_table_lookup(project->formats, file);
 }
 
 RwPlace rw_project_find_script_user(const RwProject *project, const char *script) {
-  for (guint i = 0; rw_file_kind_of(script) == RW_FILE_SCRIPT && i < project->routes->len; i++) {
+  for (guint i = 0; rw_file_kind_is_attachable(rw_file_kind_of(script)) && i < project->routes->len; i++) {
     const RwRoute *route = project->routes->pdata[i];
     for (guint j = 0; j < route->components->len; j++) {
       g_autofree char *used = rw_component_find_script(route->components->pdata[j], route);

@@ -1,6 +1,9 @@
 #pragma once
 
+#include "engine/lookup/table.h"
+#include "engine/model/definitions.h"
 #include "engine/model/manifest.h"
+#include "engine/model/outline.h"
 
 /* One state of a project: the bytes of its files, and what they say. Immutable and reference-counted, so it
  * can be handed to another thread, and undo is going back to an earlier one. States share unchanged files.
@@ -18,6 +21,10 @@ typedef enum {
   RW_FILE_ROUTE,
   RW_FILE_POINT,
   RW_FILE_SCRIPT,
+  RW_FILE_MAP,
+  RW_FILE_TEXT, /* a template, a stylesheet or an XML schema */
+  RW_FILE_TABLE,
+  RW_FILE_FORMAT,
   RW_FILE_FOLDER, /* keeps a folder that would otherwise be empty, which git cannot hold */
 } RwFileKind;
 
@@ -27,6 +34,8 @@ typedef struct {
   GBytes *bytes;        /* NULL if the file could not be read */
   RwRoute *route;       /* NULL unless it is a route or a shared point that could be parsed */
   RwManifest *manifest; /* NULL unless it is project.xml */
+  RwOutline *outline;   /* NULL unless it is a map or a format that could be parsed */
+  RwTable *table;       /* NULL unless it is a table that could be parsed */
   GPtrArray *problems;  /* RwProblem */
 } RwFile;
 
@@ -34,10 +43,25 @@ RwFileKind rw_file_kind_of(const char *path);
 /* The name of the root element; NULL for a kind that is not XML. */
 const char *rw_file_kind_get_root(RwFileKind kind);
 
+/* Whether a component can have such a file as its own. */
+gboolean rw_file_kind_is_attachable(RwFileKind kind);
+gsize rw_file_kind_get_size_limit(RwFileKind kind);
+
+/* For libraries, tables and formats, which go by their names; else NULL. */
+const char *rw_file_kind_get_folder(RwFileKind kind);
+const char *rw_file_kind_get_suffix(RwFileKind kind);
+gboolean rw_path_is_in_shared_folder(const char *path, RwFileKind kind);
+
+/* The end of @path that tells its kind, such as “.map.xml”; the end of the string if there is none. */
+const char *rw_path_find_suffix(const char *path);
+
 /* The folder that holds @path, which is "" at the top. Newly allocated. */
 char *rw_path_get_folder(const char *path);
 /* Its top-level folder, which is "" for a file at the top. Newly allocated. */
 char *rw_path_get_locker(const char *path);
+/* Whether a top-level folder is one, and not that of the whole project's libraries, tables or formats. */
+gboolean rw_folder_is_locker(const char *folder);
+
 /* Whether @path is @folder or lies anywhere below it. */
 gboolean rw_path_is_within(const char *path, const char *folder);
 /* Whether it is a script in a lib folder at the top or in a locker. */
@@ -86,6 +110,23 @@ const RwRoute *rw_project_find_route_by_id(const RwProject *project, const char 
 const RwRoute *rw_project_find_target(const RwProject *project, const RwComponent *component);
 /* The library that a script at @script gets for @name: its locker's, else the project's. */
 const RwFile *rw_project_find_library(const RwProject *project, const char *script, const char *name);
+
+/* The same for a library, a table or a format, and a new array of the names that find one. */
+const RwFile *rw_project_find_shared(const RwProject *project, const char *from, RwFileKind kind,
+                                     const char *name);
+GPtrArray *rw_project_list_shared(const RwProject *project, const char *from, RwFileKind kind);
+
+/* NULL if the file has a mistake or no base. engine/model/project-formats.h has the rest. */
+const RwFormat *rw_project_get_defined_format(const RwProject *project, const RwFile *file);
+
+/* Gives the project's files by their names from the one at `path`. It borrows both arguments. */
+typedef struct {
+  RwNeighbours base;
+  const RwProject *project;
+  const char *path;
+} RwProjectNeighbours;
+
+RwProjectNeighbours rw_project_get_neighbours(const RwProject *project, const char *path);
 
 /* The first component that names @script; all NULL if none does. */
 RwPlace rw_project_find_script_user(const RwProject *project, const char *script);

@@ -78,7 +78,7 @@ void rw_component_list_uses(const RwProject *project, const RwRoute *route, cons
                             GArray *uses) {
   for (guint i = 0; i < component->settings->len; i++) {
     const RwPair *pair = &g_array_index(component->settings, RwPair, i);
-    if (rw_descriptor_find_setting(component->descriptor, pair->name)->type != RW_SETTING_SCRIPT)
+    if (rw_descriptor_find_setting(component->descriptor, pair->name)->type != RW_SETTING_FILE)
       scan(pair->value, IN_TEMPLATE, (RwUse){.file = route->path, .setting = pair->name, .line = pair->line},
            uses);
   }

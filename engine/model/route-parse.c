@@ -223,13 +223,7 @@ static void parse_header(const Parser *parser, const xmlNode *root) {
   route->silenced = get_or(parser, root, "silence", "");
   check_attributes(parser, root, NULL, rw_route_attributes, NULL);
 
-  const char *format = get(parser, root, "format");
-  route->format = format ? rw_format_find(format) : NULL;
-  if (format && !route->format)
-    rw_problems_add_error(parser->problems, "bad-setting", place_of(parser, root, NULL),
-                          _("There is no message format “%s”"), format);
-  if (!route->format)
-    route->format = rw_format_get_default();
+  route->format = get(parser, root, "format");
 }
 
 static void parse_error_handler(const Parser *parser, const xmlNode *root) {

@@ -1,6 +1,7 @@
 #include "engine/model/route.h"
 
 #include "engine/core/error.h"
+#include "engine/formats/formats.h"
 
 #include <glib/gi18n.h>
 
@@ -125,7 +126,7 @@ const char *rw_route_read(const RwRoute *route, const char *subject, const char 
   return look_up(
       (const Attribute[]){{"name", route->name},
                           {"note", route->note},
-                          {"format", route->format->name},
+                          {"format", route->format ? route->format : rw_format_get_default()->name},
                           {"silence", route->silenced},
                           {"error-handler", route->error_handler ? route->error_handler->id : NULL},
                           {0}},
@@ -199,7 +200,7 @@ const char *rw_component_get_setting(const RwComponent *component, const char *k
 }
 
 char *rw_component_find_script(const RwComponent *component, const RwRoute *route) {
-  const RwSetting *setting = rw_descriptor_find_setting_of_type(component->descriptor, RW_SETTING_SCRIPT);
+  const RwSetting *setting = rw_descriptor_find_setting_of_type(component->descriptor, RW_SETTING_FILE);
   const char *name = setting ? rw_component_get_setting(component, setting->key) : NULL;
   return name ? rw_route_resolve_file(route, name) : NULL;
 }

@@ -79,7 +79,7 @@ typedef struct {
   guint line;
   const char *id; /* the file's name, if it has none */
   const char *name;
-  const RwFormat *format;
+  const char *format;               /* its name; NULL for the default */
   const RwComponent *error_handler; /* nullable */
   const char *silenced;
   GPtrArray *components; /* RwComponent */

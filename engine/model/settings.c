@@ -2,6 +2,7 @@
 
 #include "engine/core/charset.h"
 #include "engine/core/error.h"
+#include "engine/model/project-formats.h"
 #include "engine/model/references.h"
 
 #include <glib/gi18n.h>
@@ -12,6 +13,8 @@ typedef struct {
   char *text;
   gint64 number;
   RwTemplate *template;
+  RwPath *path;
+  const RwFormat *format;
   GBytes *source; /* borrowed from the project */
 } Value;
 
@@ -74,11 +77,13 @@ static gboolean parse_charset(Value *value, GError **error) {
                  _("“%s” is not a character set such as UTF-8, 8859/1 or windows-1252"), value->text);
 }
 
-static gboolean find_script(const RwSettings *settings, Value *value, GError **error) {
+static gboolean find_script(const RwSettings *settings, const RwSetting *setting, Value *value,
+                            GError **error) {
   g_autofree char *path = rw_route_resolve_file(settings->route, value->text);
   const RwFile *file = rw_project_find_file(settings->project, path);
-  if (!file || file->kind != RW_FILE_SCRIPT)
-    return rw_fail(error, RW_ERROR_INVALID, _("The project has no script “%s”"), value->text);
+  if (!file || file->kind != rw_file_kind_of(setting->suffix))
+    return rw_fail(error, RW_ERROR_INVALID, _("The project has no %s file “%s”"), setting->suffix,
+                   value->text);
   if (file->problems->len > 0)
     return rw_fail(error, RW_ERROR_INVALID, _("%s cannot be read"), path);
   replace_text(value, g_steal_pointer(&path));
@@ -102,8 +107,14 @@ static gboolean parse_value(const RwSettings *settings, const RwSetting *setting
     return parse_choice(value, setting->choices, error);
   case RW_SETTING_CHARSET:
     return parse_charset(value, error);
-  case RW_SETTING_SCRIPT:
-    return find_script(settings, value, error);
+  case RW_SETTING_FILE:
+    return find_script(settings, setting, value, error);
+  case RW_SETTING_FORMAT:
+    value->format = rw_project_find_format(settings->project, settings->route->path, value->text, error);
+    return value->format != NULL;
+  case RW_SETTING_PATH:
+    value->path = rw_path_parse(settings->scope.format, g_strstrip(value->text), error);
+    return value->path != NULL;
   case RW_SETTING_FOLDER:
     replace_text(value, g_canonicalize_filename(value->text, rw_project_get_folder(settings->project)));
     return TRUE;
@@ -138,8 +149,8 @@ static gboolean resolve(const RwSettings *settings, const RwSetting *setting, co
     value->template = rw_template_compile(written, &settings->scope, error);
     return value->template != NULL;
   }
-  value->text = setting->type == RW_SETTING_SCRIPT ? g_strdup(written)
-                                                   : rw_template_expand(written, &settings->scope, error);
+  value->text = setting->type == RW_SETTING_FILE ? g_strdup(written)
+                                                 : rw_template_expand(written, &settings->scope, error);
   if (!value->text)
     return FALSE;
   /* A variable that is empty counts as leaving the setting out. */
@@ -190,8 +201,11 @@ RwSettings *rw_settings_new(const RwProject *project, const RwRoute *route, cons
                             GHashTable *variables, GPtrArray *problems) {
   const guint count = rw_descriptor_count_settings(component->descriptor);
   g_autoptr(RwSettings) settings = g_malloc0(sizeof(RwSettings) + count * sizeof(Value));
-  *settings = (RwSettings){
-      project, route, component, {route->format, variables}, g_array_new(FALSE, FALSE, sizeof(RwAssignment))};
+  *settings = (RwSettings){project,
+                           route,
+                           component,
+                           {rw_project_get_format_before(project, route, component), variables},
+                           g_array_new(FALSE, FALSE, sizeof(RwAssignment))};
   g_array_set_clear_func(settings->assignments, (GDestroyNotify)assignment_clear);
 
   const guint known = problems->len;
@@ -205,6 +219,7 @@ RwSettings *rw_settings_new(const RwProject *project, const RwRoute *route, cons
 void rw_settings_free(RwSettings *settings) {
   for (guint i = 0; i < rw_descriptor_count_settings(settings->component->descriptor); i++) {
     g_free(settings->values[i].text);
+    g_clear_pointer(&settings->values[i].path, rw_path_free);
     g_clear_pointer(&settings->values[i].template, rw_template_free);
   }
   g_array_unref(settings->assignments);
@@ -232,6 +247,22 @@ gint64 rw_settings_get_number(const RwSettings *settings, const char *key) {
 
 const RwTemplate *rw_settings_get_template(const RwSettings *settings, const char *key) {
   return find_value(settings, key)->template;
+}
+
+const RwFormat *rw_settings_get_format(const RwSettings *settings, const char *key) {
+  return find_value(settings, key)->format;
+}
+
+const RwPath *rw_settings_get_path(const RwSettings *settings, const char *key) {
+  return find_value(settings, key)->path;
+}
+
+const RwProject *rw_settings_get_project(const RwSettings *settings) {
+  return settings->project;
+}
+
+const RwRoute *rw_settings_get_route(const RwSettings *settings) {
+  return settings->route;
 }
 
 GBytes *rw_settings_get_source(const RwSettings *settings, const char *key) {

@@ -26,7 +26,14 @@ const char *rw_settings_get_text(const RwSettings *settings, const char *key);
 gint64 rw_settings_get_number(const RwSettings *settings, const char *key);
 /* NULL where unset. */
 const RwTemplate *rw_settings_get_template(const RwSettings *settings, const char *key);
-/* The UTF-8 text of a script. */
+/* These two are NULL where unset. */
+const RwFormat *rw_settings_get_format(const RwSettings *settings, const char *key);
+const RwPath *rw_settings_get_path(const RwSettings *settings, const char *key);
+
+const RwProject *rw_settings_get_project(const RwSettings *settings);
+const RwRoute *rw_settings_get_route(const RwSettings *settings);
+
+/* The bytes of a file; NULL where unset. */
 GBytes *rw_settings_get_source(const RwSettings *settings, const char *key);
 /* RwAssignment. */
 const GArray *rw_settings_get_assignments(const RwSettings *settings);

@@ -61,11 +61,12 @@ static gboolean lies_within_a_file(const RwTransaction *transaction, const char 
 }
 
 static void put(RwTransaction *transaction, const char *path, GBytes *bytes) {
+  const gsize limit = rw_file_kind_get_size_limit(rw_file_kind_of(path));
   if (!rw_path_is_loadable(path) || lies_within_a_file(transaction, path))
     rw_transaction_refuse(transaction, _("A project cannot hold a file at %s"), path);
-  else if (g_bytes_get_size(bytes) > RW_MAX_PROJECT_FILE_SIZE)
+  else if (g_bytes_get_size(bytes) > limit)
     rw_transaction_refuse(transaction, _("%s would be larger than the limit of %zu MB"), path,
-                          RW_MAX_PROJECT_FILE_SIZE / RW_MEBIBYTE);
+                          limit / RW_MEBIBYTE);
   else
     rw_file_table_put(transaction->files, rw_file_new(path, bytes));
 }

@@ -31,6 +31,7 @@ typedef struct {
   GString *log;                 /* NULL until something is logged; it goes into the message's history */
   const RwProject *project;     /* nullable; it says which variables are secret */
   const RwLibraries *libraries; /* nullable */
+  GPtrArray *misses;            /* RwMiss; NULL until a lookup has missed */
 } RwVisit;
 
 struct RwFilter {

@@ -75,7 +75,7 @@ const RwClock *rw_feed_get_clock(const RwFeed *feed) {
 }
 
 const RwFormat *rw_feed_get_format(const RwFeed *feed) {
-  return feed->node->route->format;
+  return feed->node->format;
 }
 
 RwEncoding rw_feed_get_encoding(const RwFeed *feed) {

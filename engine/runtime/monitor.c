@@ -11,6 +11,8 @@ struct RwMonitor {
   RwFigures *figures; /* by key */
   RwKey n_keys;
   guint64 *link_counts;
+  GPtrArray *misses;
+  GHashTable *known_misses; /* a set of the same */
 };
 
 RwMonitor *rw_monitor_new(const RwPlan *plan) {
@@ -26,6 +28,8 @@ RwMonitor *rw_monitor_new(const RwPlan *plan) {
     if (node->has_queue && node->component->disabled)
       monitor->figures[node->key].blocked = g_strdup(_("It is disabled. Messages wait until it is enabled"));
   }
+  monitor->misses = rw_misses_new();
+  monitor->known_misses = g_hash_table_new((GHashFunc)rw_miss_hash, (GEqualFunc)rw_miss_equal);
   return monitor;
 }
 
@@ -34,6 +38,8 @@ void rw_monitor_free(RwMonitor *monitor) {
     g_free(monitor->figures[key].blocked);
   g_free(monitor->figures);
   g_free(monitor->link_counts);
+  g_hash_table_unref(monitor->known_misses);
+  g_ptr_array_unref(monitor->misses);
   g_mutex_clear(&monitor->lock);
   g_free(monitor);
 }
@@ -79,6 +85,22 @@ static void count_step(RwMonitor *monitor, const RwStep *step) {
   }
 }
 
+static RwMiss *copy_miss(const RwMiss *miss) {
+  return rw_miss_new(miss->table, (const char *const *)miss->columns, (const char *const *)miss->values,
+                     miss->count);
+}
+
+static void count_miss(const RwMonitor *monitor, const RwMiss *miss) {
+  RwMiss *known = g_hash_table_lookup(monitor->known_misses, miss);
+  if (known) {
+    known->count++;
+  } else if (monitor->misses->len < RW_MOST_MISSES) {
+    known = copy_miss(miss);
+    g_ptr_array_add(monitor->misses, known);
+    g_hash_table_add(monitor->known_misses, known);
+  }
+}
+
 void rw_monitor_count(RwMonitor *monitor, const GPtrArray *committed_passes) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&monitor->lock);
   monitor->revision++;
@@ -86,6 +108,8 @@ void rw_monitor_count(RwMonitor *monitor, const GPtrArray *committed_passes) {
     const RwPass *pass = committed_passes->pdata[i];
     monitor->ledger.received += pass->received != NULL;
     monitor->ledger.created += pass->created;
+    for (guint j = 0; pass->misses && j < pass->misses->len; j++)
+      count_miss(monitor, pass->misses->pdata[j]);
     if (pass->resumed_step) {
       monitor->figures[pass->resumed_queue].waiting--;
       monitor->ledger.waiting--;
@@ -149,6 +173,8 @@ RwStatistics *rw_monitor_read(RwMonitor *monitor) {
   g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&monitor->lock);
   statistics->ledger = monitor->ledger;
   statistics->revision = monitor->revision;
+  for (guint i = 0; i < monitor->misses->len; i++)
+    g_ptr_array_add(statistics->misses, copy_miss(monitor->misses->pdata[i]));
   statistics->stranded = monitor->stranded;
   for (guint i = 0; i < monitor->plan->nodes->len; i++) {
     const RwNode *node = monitor->plan->nodes->pdata[i];

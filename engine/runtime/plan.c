@@ -1,5 +1,6 @@
 #include "engine/runtime/plan.h"
 
+#include "engine/model/project-formats.h"
 #include "engine/runtime/junctions.h"
 #include "engine/script/libraries.h"
 #include "engine/script/script.h"
@@ -42,15 +43,17 @@ static void make_component(RwNode *node, GPtrArray *problems) {
   else if (descriptor->new_output)
     node->output = descriptor->new_output(node->settings, &error);
   g_autofree char *script = rw_component_find_script(node->component, node->route);
-  if (script && !error)
+  const gboolean is_script = script && rw_file_kind_of(script) == RW_FILE_SCRIPT;
+  if (is_script && !error)
     rw_libraries_check_script(node->plan->libraries, script, node->component->id, problems);
   if (!error)
     return;
 
   RwPlace place = rw_component_place(node->component, node->route, NULL);
-  if (error->domain == RW_SCRIPT_SYNTAX_ERROR) {
-    place = (RwPlace){script, (guint)error->code, node->component->id, "script"};
-    rw_problems_add_error(problems, "bad-script", place, "%s", error->message);
+  if (error->domain == RW_LINE_ERROR) {
+    place = (RwPlace){script, (guint)error->code, node->component->id,
+                      rw_descriptor_find_setting_of_type(descriptor, RW_SETTING_FILE)->key};
+    rw_problems_add_error(problems, is_script ? "bad-script" : "bad-file", place, "%s", error->message);
   } else {
     rw_problems_add_error(problems, "bad-setting", place, _("“%s”: %s"), node->component->name,
                           error->message);
@@ -82,6 +85,8 @@ static void add_node(RwPlan *plan, const RwRoute *route, const RwComponent *comp
   if (!component->descriptor)
     return;
 
+  if (component->kind == RW_KIND_INPUT)
+    node->format = rw_project_get_format_after(plan->project, route, component, RW_PORT_OUT);
   node->has_queue = component->descriptor->new_output != NULL;
   if (component->disabled && !rw_route_can_disable(route, component->id))
     rw_problems_add_error(problems, "bad-setting", rw_component_place(component, route, "disabled"),
@@ -94,7 +99,10 @@ static void add_node(RwPlan *plan, const RwRoute *route, const RwComponent *comp
 static void add_link(RwPlan *plan, RwNode *from, const RwConnector *connector, const RwNode *to,
                      GPtrArray *problems) {
   RwLink link = {plan->n_links++, connector, to, NULL};
-  const RwScope scope = {from->route->format, plan->variables};
+  const RwScope scope = {connector->condition ? rw_project_get_format_after(plan->project, from->route,
+                                                                            connector->from, connector->port)
+                                              : NULL,
+                         plan->variables};
   g_autoptr(GError) error = NULL;
   if (connector->condition)
     link.condition = rw_condition_compile(connector->condition, &scope, &error);
@@ -111,6 +119,11 @@ static void add_route(RwPlan *plan, const RwRoute *route, RwEndpoints *endpoints
                           _("%s has the same id, “%s”. Give one of the two routes another"), first->path,
                           route->id);
 
+  g_autoptr(GError) error = NULL;
+  if (route->format && !rw_project_find_format(plan->project, route->path, route->format, &error))
+    rw_problems_add_error(problems, "bad-setting", (RwPlace){route->path, route->line, NULL, "format"}, "%s",
+                          error->message);
+
   const guint start = plan->nodes->len;
   for (guint i = 0; i < route->components->len; i++)
     add_node(plan, route, route->components->pdata[i], endpoints, problems);
@@ -125,6 +138,14 @@ static void add_route(RwPlan *plan, const RwRoute *route, RwEndpoints *endpoints
   }
 }
 
+static void check_format(const RwProject *project, const RwFile *file, GPtrArray *problems) {
+  g_autoptr(GError) error = NULL;
+  RwPlace place = {.file = file->path};
+  if (!rw_project_get_defined_format(project, file) &&
+      !rw_project_read_format(project, file, &place.line, &error) && error)
+    rw_problems_add_error(problems, "bad-file", place, "%s", error->message);
+}
+
 RwPlan *rw_plan_new(RwProject *project, GHashTable *variables, RwEndpoints *endpoints, GPtrArray *problems) {
   g_autoptr(RwPlan) plan = g_new(RwPlan, 1);
   const guint known = rw_problems_count(problems, RW_SEVERITY_ERROR);
@@ -135,6 +156,8 @@ RwPlan *rw_plan_new(RwProject *project, GHashTable *variables, RwEndpoints *endp
   for (guint i = 0; i < files->len; i++) {
     const RwFile *file = files->pdata[i];
     rw_problems_extend(problems, file->problems);
+    if (file->kind == RW_FILE_FORMAT && file->outline)
+      check_format(project, file, problems);
     if (file->route)
       add_route(plan, file->route, endpoints, problems);
   }

@@ -25,7 +25,8 @@ struct RwNode {
   const RwNode *error_handler; /* nullable */
   GArray *links[RW_N_PORTS];   /* RwLink, without the disabled ones */
   RwSettings *settings;
-  RwEncoding encoding; /* of an input */
+  const RwFormat *format; /* of an input, as is the encoding */
+  RwEncoding encoding;
 
   const RwNode *target; /* of a junction: its shared point, or the entrance of the route that it leads to */
   GPtrArray *users; /* of a shared point: the RwNode that name it, in the plan's order; NULL if none does */

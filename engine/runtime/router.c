@@ -128,13 +128,15 @@ static void route_emitted(Journey *journey, Stop stop, const GArray *all) {
 static void run_filter(Journey *journey, Stop stop, RwMessage *message) {
   const RwPlan *plan = stop.node->plan;
   g_autoptr(GArray) emitted = rw_emitted_array_new();
-  RwVisit visit = {message, journey->clock, emitted, NULL, plan->project, plan->libraries};
+  RwVisit visit = {message,         journey->clock,       emitted, NULL, plan->project,
+                   plan->libraries, journey->pass->misses};
   g_autoptr(GError) error = NULL;
 
   const gint64 start = rw_clock_ticks(journey->clock);
   const gboolean ok = stop.node->filter->run(stop.node->filter, &visit, &error);
   step_of(journey, stop)->duration = rw_clock_ticks(journey->clock) - start;
   step_of(journey, stop)->note = visit.log ? g_string_free(visit.log, FALSE) : NULL;
+  journey->pass->misses = visit.misses;
   if (ok)
     route_emitted(journey, stop, emitted);
   else

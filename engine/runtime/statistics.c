@@ -11,11 +11,13 @@ RwStatistics *rw_statistics_new(void) {
   RwStatistics *statistics = g_atomic_rc_box_new0(RwStatistics);
   statistics->routes =
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
+  statistics->misses = rw_misses_new();
   return statistics;
 }
 
 static void statistics_clear(RwStatistics *statistics) {
   g_hash_table_unref(statistics->routes);
+  g_ptr_array_unref(statistics->misses);
 }
 
 RwStatistics *rw_statistics_ref(RwStatistics *statistics) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/lookup/miss.h"
 #include "engine/runtime/histogram.h"
 
 /* What a run has done, as of one moment. Only committed work is counted. Immutable once it is handed out,
@@ -32,6 +33,7 @@ typedef struct {
   guint64 stranded; /* waiting for outputs that the project no longer has */
   guint64 revision; /* grows whenever a figure changes */
   GHashTable *routes;
+  GPtrArray *misses; /* RwMiss, in the order in which each key first missed */
 } RwStatistics;
 
 RwStatistics *rw_statistics_new(void);

@@ -44,8 +44,7 @@ static void add_library(RwLibraries *libraries, const RwFile *file, GPtrArray *p
     g_hash_table_insert(libraries->by_file, (RwFile *)file, library);
     return;
   }
-  const RwPlace place = {.file = file->path,
-                         .line = error->domain == RW_SCRIPT_SYNTAX_ERROR ? (guint)error->code : 1};
+  const RwPlace place = {.file = file->path, .line = error->domain == RW_LINE_ERROR ? (guint)error->code : 1};
   rw_problems_add_error(problems, "bad-script", place, "%s", error->message);
   library_free(library);
 }

@@ -2,14 +2,11 @@
 
 #include "engine/runtime/component.h"
 
-/* The code of an error in this domain is the line of the mistake. */
-#define RW_SCRIPT_SYNTAX_ERROR (rw_script_syntax_error_quark())
-GQuark rw_script_syntax_error_quark(void);
-
 /* A JavaScript filter's program; docs/scripts.md has its API. Immutable, and may run on several threads. */
 typedef struct RwScript RwScript;
 
-/* Checks the syntax, and runs nothing. @source is UTF-8. It borrows the variables of @scope. */
+/* Checks the syntax, which gives an RW_LINE_ERROR, and runs nothing. @source is UTF-8. It borrows the
+ * variables of @scope. */
 RwScript *rw_script_new(const char *path, GBytes *source, const RwScope *scope, GError **error);
 void rw_script_free(RwScript *script);
 

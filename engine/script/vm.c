@@ -45,8 +45,6 @@ static _Thread_local RwCall *current_call;
 G_LOCK_DEFINE_STATIC(pool);
 static GQueue pool = G_QUEUE_INIT;
 
-G_DEFINE_QUARK(rw_script_syntax_error, rw_script_syntax_error)
-
 RwCall *rw_vm_get_call(void) {
   return current_call;
 }
@@ -152,7 +150,7 @@ static gboolean check_text(RwSpan source, GError **error) {
   const char *flaw = NULL;
   if (g_utf8_validate_len(source.data, source.size, &flaw))
     return TRUE;
-  g_set_error_literal(error, RW_SCRIPT_SYNTAX_ERROR, count_lines(rw_span_between(source.data, flaw + 1)),
+  g_set_error_literal(error, RW_LINE_ERROR, count_lines(rw_span_between(source.data, flaw + 1)),
                       _("This is not UTF-8 text. Save the script as UTF-8"));
   return FALSE;
 }
@@ -164,7 +162,7 @@ static void report_syntax_error(JSContextRef context, JSValueRef exception, cons
   const double line = JSValueToNumber(context, rw_js_get(context, (JSObjectRef)exception, "line"), NULL) -
                       RW_SCRIPT_HEAD_LINES;
   g_autofree char *text = reason ? g_strdup(reason) : rw_js_to_text(context, exception);
-  g_set_error_literal(error, RW_SCRIPT_SYNTAX_ERROR, line >= 1 && line < last_line ? (int)line : last_line,
+  g_set_error_literal(error, RW_LINE_ERROR, line >= 1 && line < last_line ? (int)line : last_line,
                       text ? text : "SyntaxError");
 }
 
@@ -201,7 +199,7 @@ static void report_surplus_brace(JSContextRef context, const RwProgram *program,
     still = is_surplus_brace(failure);
   }
   g_string_append_c(body, '}');
-  g_set_error_literal(error, RW_SCRIPT_SYNTAX_ERROR, count_lines((RwSpan){body->str, body->len}),
+  g_set_error_literal(error, RW_LINE_ERROR, count_lines((RwSpan){body->str, body->len}),
                       _("SyntaxError: This “}” closes nothing"));
 }
 

@@ -10,12 +10,20 @@ static gsize size_of_text(const char *text) {
   return text ? strlen(text) : 0;
 }
 
+static char *write_meta(const RwStore *store, const RwMessage *message) {
+  const RwFormat *format = rw_message_get_format(message);
+  if (format->definition_text)
+    rw_database_run(store->writer.database, "INSERT OR IGNORE INTO definition VALUES (?, ?)",
+                    RW_VALUES(RW_TEXT(format->name), RW_TEXT(format->definition_text)));
+  return rw_content_write_meta(message);
+}
+
 static void write_content(RwStore *store, const char *sql, gint64 id, const RwPass *pass,
                           const RwMessage *message) {
   GBytes *bytes = rw_message_get_bytes(message);
   if (pass->received && bytes == rw_message_get_bytes(pass->received))
     bytes = NULL;
-  g_autofree char *meta = rw_content_write_meta(message);
+  g_autofree char *meta = write_meta(store, message);
   rw_database_run(store->writer.database, sql,
                   RW_VALUES(RW_NUMBER(id), RW_NUMBER(pass->message_id), RW_TEXT(meta), RW_BYTES(bytes)));
   store->written_since_pruning += size_of_text(meta) + (bytes ? g_bytes_get_size(bytes) : 0);
@@ -47,7 +55,7 @@ static void write_pass(RwStore *store, RwPass *pass) {
   RwDatabase *database = store->writer.database;
   if (pass->received) {
     GBytes *bytes = rw_message_get_bytes(pass->received);
-    g_autofree char *meta = rw_content_write_meta(pass->received);
+    g_autofree char *meta = write_meta(store, pass->received);
     pass->message_id = ++store->last_message;
     rw_database_run(database, "INSERT INTO message VALUES (?, ?, ?, ?, ?)",
                     RW_VALUES(RW_NUMBER(pass->message_id), RW_NUMBER(pass->at),

@@ -2,6 +2,7 @@
 
 #include "engine/core/json.h"
 #include "engine/formats/formats.h"
+#include "engine/formats/raw.h"
 
 static void add(json_object **meta, const char *key, json_object *value) {
   if (!*meta)
@@ -77,7 +78,10 @@ RwMessage *rw_content_read(sqlite3_stmt *statement, int column) {
   const RwFormat *format = format_name ? rw_format_find(format_name) : NULL;
   const RwEncoding encoding = {g_intern_string(json_object_get_string(member(meta, "charset"))),
                                json_object_get_boolean(member(meta, "forced"))};
-  RwMessage *message = rw_message_new(format ? format : rw_format_get_default(), bytes, encoding);
+  RwMessage *message = rw_message_new(format        ? format
+                                      : format_name ? &rw_raw_format
+                                                    : rw_format_get_default(),
+                                      bytes, encoding);
   if (meta)
     attach(&message, meta);
   return message;

@@ -27,6 +27,7 @@ RwPass *rw_pass_new_resumed(gint64 at, const RwWaiting *waiting) {
 void rw_pass_free(RwPass *pass) {
   g_clear_pointer(&pass->received, rw_message_unref);
   g_array_unref(pass->steps);
+  g_clear_pointer(&pass->misses, g_ptr_array_unref);
   g_free(pass->position);
   g_free(pass);
 }

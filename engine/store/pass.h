@@ -59,8 +59,9 @@ typedef struct {
   gint64 received_at;
   RwKey resumed_queue; /* with resumed_step, the waiting message that this takes off its queue */
   gint64 resumed_step;
-  GArray *steps; /* RwStep */
-  guint created; /* how many more messages it ends with than it began with */
+  GArray *steps;     /* RwStep */
+  GPtrArray *misses; /* RwMiss; owned, nullable. They are counted, and not stored */
+  guint created;     /* how many more messages it ends with than it began with */
 
   RwKey input;    /* whose position this sets, or 0 */
   char *position; /* owned; NULL forgets the position */

@@ -2,6 +2,7 @@
 
 #include "engine/core/error.h"
 #include "engine/core/files.h"
+#include "engine/formats/formats.h"
 #include "engine/store/content.h"
 #include "engine/store/private.h"
 
@@ -20,6 +21,7 @@ static const char schema[] =
     "CREATE TABLE counter (name TEXT PRIMARY KEY, value INTEGER NOT NULL) WITHOUT ROWID;"
     "CREATE TABLE component (key INTEGER PRIMARY KEY, route TEXT NOT NULL, id TEXT NOT NULL, position TEXT,"
     "  UNIQUE (route, id));"
+    "CREATE TABLE definition (name TEXT PRIMARY KEY, text TEXT NOT NULL) WITHOUT ROWID;"
     "CREATE TABLE message (id INTEGER PRIMARY KEY, received INTEGER NOT NULL, input INTEGER NOT NULL, meta TEXT,"
     "  body BLOB NOT NULL);"
     "CREATE TABLE step (message INTEGER, id INTEGER, parent INTEGER NOT NULL, component INTEGER NOT NULL,"
@@ -73,10 +75,19 @@ static gboolean open_writer(RwStore *store, const char *path, GError **error) {
   return rw_database_check(database, error);
 }
 
+/* A message keeps the definition of its format, whatever has become of the project's file. */
+static gboolean load_definitions(RwDatabase *database, GError **error) {
+  sqlite3_stmt *row = rw_database_query(database, "SELECT text FROM definition", NULL);
+  while (rw_database_next(database, row))
+    rw_format_define_from_text((const char *)sqlite3_column_text(row, 0), NULL);
+  return rw_database_check(database, error);
+}
+
 static gboolean open_reader(RwStore *store, const char *path, GError **error) {
   store->reader = &store->own_reader;
   store->reader->database = rw_database_open(path, SQLITE_OPEN_READONLY, error);
-  return store->reader->database && check_version(store->reader->database, error);
+  return store->reader->database && check_version(store->reader->database, error) &&
+         load_definitions(store->reader->database, error);
 }
 
 /* SQLite gives its other files the permissions of this one. */

@@ -24,7 +24,7 @@ static void test_map_joins_routes_and_endpoints(void) {
   g_assert_false(rw_route_find_connector(map, "a.route.xml:out:b.route.xml")->disabled);
   g_assert_cmpstr(rw_route_read(map, "b.route.xml//o", "port"), ==, "2");
   g_assert_cmpstr(map->silenced, ==, "");
-  g_assert_nonnull(map->format);
+  g_assert_cmpstr(rw_route_read(map, NULL, "format"), ==, "hl7");
   g_autoptr(GArray) positions = rw_layout_resolve(map);
   for (guint i = 1; i < positions->len; i++)
     g_assert_cmpint(g_array_index(positions, RwPosition, i).x, >,

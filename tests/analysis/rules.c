@@ -51,6 +51,7 @@ static const Case cases[] = {
     {"bad-connector", {ONE(CHAIN JOIN("f", "gone"))}, {ONE(CHAIN)}},
     {"bad-condition", {ONE(BRANCH("PID-0 = 1"))}, {ONE(BRANCH("PID-1 = 1"))}},
     {"bad-script", {WITH_SCRIPT("if (")}, {WITH_SCRIPT("if (1);")}},
+    {"bad-file", {"formats/a.format.xml", "<format base='json'/>"}, {"formats/a.format.xml", "<format/>"}},
     {"bad-setting", {TO("<output id='out' type='mllp-client' port='$(Gone)'/>")}, {TO(OUTPUT("out"))}},
     {"missing-setting", {TO("<output id='out' type='mllp-client'/>")}, {TO(OUTPUT("out"))}},
     {"unknown-setting", {TO("<output id='out' type='sink' prot='1'/>")}, {TO(SINK("out"))}},

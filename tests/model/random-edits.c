@@ -137,7 +137,7 @@ static void change_setting(const Draw *draw) {
   if (setting && setting->type == RW_SETTING_PROPERTIES)
     rw_edit_set_property(draw->transaction, draw->route->path, draw->component->id, below(draw, 3),
                          *draw->text ? &(RwPair){"key", draw->text, 0} : NULL);
-  else if (!setting || setting->type != RW_SETTING_SCRIPT)
+  else if (!setting || setting->type != RW_SETTING_FILE)
     rw_edit_set(draw->transaction, draw->route->path, draw->component->id, key, draw->text);
 }
 

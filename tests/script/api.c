@@ -145,7 +145,7 @@ static void test_syntax_errors_give_their_line(void) {
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
     g_autoptr(GError) error = NULL;
     g_assert_null(compile(cases[i].source, &error));
-    g_assert_error(error, RW_SCRIPT_SYNTAX_ERROR, cases[i].line);
+    g_assert_error(error, RW_LINE_ERROR, cases[i].line);
   }
 }
 

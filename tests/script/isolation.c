@@ -24,7 +24,7 @@ static void test_async_functions_do_not_compile(void) {
   for (gsize i = 0; i < G_N_ELEMENTS(sources); i++) {
     g_autoptr(GError) error = NULL;
     g_assert_null(compile(rw_test_format("// async\n%s\n1;\n2;\n", sources[i]), &error));
-    g_assert_error(error, RW_SCRIPT_SYNTAX_ERROR, 2);
+    g_assert_error(error, RW_LINE_ERROR, 2);
     rw_assert_contains(error->message, "cannot use promises");
   }
   assert_gives("((async) => ({async}).async)('async function') /* async f */", "async function");
@@ -136,7 +136,7 @@ static void test_a_script_cannot_close_its_wrapper(void) {
   for (gsize i = 0; i < G_N_ELEMENTS(sources); i++) {
     g_autoptr(GError) error = NULL;
     g_assert_null(compile(sources[i], &error));
-    g_assert_true(error->domain == RW_SCRIPT_SYNTAX_ERROR);
+    g_assert_true(error->domain == RW_LINE_ERROR);
   }
 }
 

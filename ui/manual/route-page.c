@@ -1,4 +1,5 @@
 #include "engine/expr/template.h"
+#include "engine/model/project-formats.h"
 #include "ui/manual/page.h"
 
 #include <glib/gi18n.h>
@@ -17,7 +18,10 @@ static void add_setting(GString *html, const RwManual *manual, const RwRoute *ro
 
   rw_html_add(html, "<tr><th>%s</th><td>", _(setting->title));
   g_autofree char *expanded =
-      rw_template_expand(value, &(RwScope){.format = route->format, .variables = manual->variables}, NULL);
+      rw_template_expand(value,
+                         &(RwScope){.format = rw_project_get_route_format(manual->project, route),
+                                    .variables = manual->variables},
+                         NULL);
   if (target)
     rw_page_add_link(html, manual, target, NULL);
   else

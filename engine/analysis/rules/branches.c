@@ -85,13 +85,16 @@ static gboolean discards_regardless_of(const RwComponent *branch, const RwStatio
 }
 
 static gboolean is_script(const RwComponent *component) {
-  return component && rw_descriptor_find_setting_of_type(component->descriptor, RW_SETTING_SCRIPT);
+  return component && component->descriptor == rw_descriptor_find(RW_KIND_FILTER, "javascript");
 }
 
 static void check_order(const RwReview *review, const RwStation *station) {
   const RwComponent *component = station->component;
   const RwComponent *next = find_only_successor(component);
-  if (component->descriptor && component->descriptor->costly &&
+  const gboolean keeps_format =
+      rw_project_get_format_before(review->project, station->route, component) ==
+      rw_project_get_format_after(review->project, station->route, component, RW_PORT_OUT);
+  if (component->descriptor && component->descriptor->costly && keeps_format &&
       discards_regardless_of(is_no_op(next) ? next : component, station))
     rw_review_report(review, "costly-before-discard", rw_station_place(station, NULL),
                      _("“%s” works on messages that a condition then discards. Put the condition first"),

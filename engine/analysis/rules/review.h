@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/analysis/flow.h"
+#include "engine/model/project-formats.h"
 
 /* One look at a whole project by the design rules. */
 typedef struct {

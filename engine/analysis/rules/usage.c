@@ -36,7 +36,8 @@ static void check_script_use(const RwReview *review, const RwStation *station, c
     return;
 
   g_autoptr(GError) error = NULL;
-  g_autoptr(RwPath) path = rw_path_parse(station->route->format, use->name, &error);
+  g_autoptr(RwPath) path = rw_path_parse(
+      rw_project_get_format_before(review->project, station->route, station->component), use->name, &error);
   if (!path)
     rw_review_report(review, "bad-path", place, "%s", error->message);
 }

@@ -1,6 +1,7 @@
 /* A setting that is chosen from a list: the descriptor's own, or one of things in the project. */
 
 #include "engine/model/edit-graph.h"
+#include "engine/model/project-formats.h"
 #include "ui/panes/inspector/form.h"
 
 #include <glib/gi18n.h>
@@ -26,6 +27,19 @@ static void offer_targets(const Choices *choices, const RwForm *form, const RwSe
         (!target->is_point || rw_route_get_point(target)->kind == rw_form_get_component(form)->kind))
       offer(choices, target->id, target->name);
   }
+}
+
+static void offer_names(const Choices *choices, const RwForm *form, const RwSetting *setting) {
+  const RwProject *project = rw_document_get_project(form->document);
+  const gboolean is_format = setting->type == RW_SETTING_FORMAT;
+  g_autoptr(GPtrArray) names = is_format ? rw_project_list_formats(project, form->path)
+                                         : rw_project_list_shared(project, form->path, RW_FILE_TABLE);
+  if (!setting->default_value)
+    offer(choices, "", _("None"));
+  for (guint i = 0; i < names->len; i++)
+    offer(choices, names->pdata[i],
+          is_format ? _(rw_project_find_format(project, form->path, names->pdata[i], NULL)->title)
+                    : names->pdata[i]);
 }
 
 static void offer_handlers(const Choices *choices, const RwRoute *route) {
@@ -66,7 +80,9 @@ static void update(GtkWidget *widget) {
   const Choices choices = {g_ptr_array_new_with_free_func(g_free), titles};
   for (const RwChoice *choice = setting->choices; choice && choice->value; choice++)
     offer(&choices, choice->value, _(choice->title));
-  if (setting->type != RW_SETTING_CHOICE)
+  if (setting->type == RW_SETTING_FORMAT || setting->type == RW_SETTING_TABLE)
+    offer_names(&choices, form, setting);
+  else if (setting->type != RW_SETTING_CHOICE)
     offer_targets(&choices, form, setting);
   else if (!setting->choices)
     offer_handlers(&choices, rw_form_get_route(form));

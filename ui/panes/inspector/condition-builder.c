@@ -1,6 +1,7 @@
 /* A condition as rows of field, operator and value, in step with its text. */
 
 #include "engine/expr/clauses.h"
+#include "engine/model/project-formats.h"
 #include "ui/panes/inspector/form.h"
 
 #include <glib/gi18n.h>
@@ -104,7 +105,11 @@ static void read_text(GtkWidget *widget) {
   Builder *builder = builder_of(widget);
   if (!rw_form_get_route(form) || !rw_set_text(&builder->text, rw_form_read(form, "when")))
     return;
-  g_autoptr(RwClauses) clauses = rw_clauses_read(builder->text, rw_form_get_route(form)->format);
+  const RwRoute *route = rw_form_get_route(form);
+  const RwConnector *connector = rw_route_find_connector(route, form->subject);
+  g_autoptr(RwClauses) clauses =
+      rw_clauses_read(builder->text, rw_project_get_format_after(rw_document_get_project(form->document),
+                                                                 route, connector->from, connector->port));
   builder->busy = TRUE;
   rw_list_box_truncate(builder->list, 0);
   for (guint i = 0; clauses && i < clauses->rows->len; i++)

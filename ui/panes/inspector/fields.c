@@ -101,9 +101,9 @@ static void add_entry(const RwForm *form, GtkListBox *list, const RwSetting *set
                                 setting->help ? _(setting->help) : NULL, NULL);
   gtk_list_box_append(list, row);
   bind_field(form, row, setting, row, "changed");
-  if (setting->type != RW_SETTING_SCRIPT)
+  if (setting->type != RW_SETTING_FILE)
     return;
-  GtkWidget *button = rw_icon_button_new("rw-script-symbolic", _("Edit Script"));
+  GtkWidget *button = rw_icon_button_new("rw-script-symbolic", _("Open the File"));
   g_signal_connect(button, "clicked", G_CALLBACK(open_script), NULL);
   adw_entry_row_add_suffix(ADW_ENTRY_ROW(row), button);
 }
@@ -121,7 +121,8 @@ void rw_form_add_field(const RwForm *form, GtkListBox *list, const RwSetting *se
   if (setting->type == RW_SETTING_BOOLEAN)
     add_switch(form, list, setting);
   else if (setting->type == RW_SETTING_CHOICE || setting->type == RW_SETTING_POINT ||
-           setting->type == RW_SETTING_ROUTE)
+           setting->type == RW_SETTING_ROUTE || setting->type == RW_SETTING_FORMAT ||
+           setting->type == RW_SETTING_TABLE)
     rw_form_add_choice(form, list, setting);
   else
     add_entry(form, list, setting);

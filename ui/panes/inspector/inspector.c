@@ -30,6 +30,11 @@ static const RwSetting handler_setting = {.key = "error-handler",
                                           .title = N_("Error Handler"),
                                           .help =
                                               N_("Gets the failed messages that no Error connector takes")};
+static const RwSetting format_setting = {.key = "format",
+                                         .type = RW_SETTING_FORMAT,
+                                         .title = N_("Message Format"),
+                                         .help = N_("What its inputs take in"),
+                                         .default_value = "hl7"};
 static const RwSetting disabled_settings[RW_N_KINDS + 1] = {
 #define DISABLED(text) \
   { .key = "disabled", .type = RW_SETTING_BOOLEAN, .title = N_("Disabled"), .help = (text) }
@@ -102,6 +107,7 @@ static void build_route(const RwForm *form, const RwRoute *route) {
   add_heading(form, "rw-route-symbolic", "accent", _("Route"), path);
   GtkListBox *list = rw_form_add_list(form, NULL);
   rw_form_add_field(form, list, &name_setting);
+  rw_form_add_field(form, list, &format_setting);
   rw_form_add_field(form, list, &handler_setting);
   rw_form_add_problems(form);
   add_note(form);
