@@ -10,6 +10,7 @@
     <file>icons/scalable/actions/rw-folder-in-symbolic.svg</file>
     <file>icons/scalable/actions/rw-folder-out-symbolic.svg</file>
     <file>icons/scalable/actions/rw-locker-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-map-symbolic.svg</file>
     <file>icons/scalable/actions/rw-network-in-symbolic.svg</file>
     <file>icons/scalable/actions/rw-network-out-symbolic.svg</file>
     <file>icons/scalable/actions/rw-note-symbolic.svg</file>

@@ -16,11 +16,6 @@ char *rw_path_bind(const RwFormat *format, const char *pattern, guint place) {
               : g_strdup(pattern);
 }
 
-char *rw_path_replace_prefix(const char *text, const char *prefix, const char *replacement) {
-  return g_str_has_prefix(text, prefix) ? g_strconcat(replacement, text + strlen(prefix), NULL)
-                                        : g_strdup(text);
-}
-
 void rw_path_free(RwPath *path) {
   if (path->format->clear_path)
     path->format->clear_path(path);

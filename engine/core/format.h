@@ -126,6 +126,9 @@ struct RwFormat {
   RwSource (*source)(const RwIndex *index);
   void (*list)(const RwIndex *index, const RwField *parent, RwFieldSet set, GArray *fields);
   char *(*read)(const RwIndex *index, const RwField *field, GError **error);
+  /* Nullable. Whether `get` gives text for @path, which has no wildcard, or a literal or parts as they are
+   * written. */
+  RwShape (*shape_at)(const RwIndex *index, const RwPath *path);
   /* Adds the RwPathStep by which @path, which has no wildcard, is reached in a tree for `assemble`. A path
    * that can be read and not made, as an XPath with a predicate, is an error. */
   gboolean (*steps)(const RwPath *path, GArray *steps, GError **error);
@@ -144,9 +147,6 @@ void rw_path_free(RwPath *path);
 /* @pattern with its last wildcard made the number of the value at @place, which counts from 0. Newly
  * allocated. */
 char *rw_path_bind(const RwFormat *format, const char *pattern, guint place);
-
-/* @text with @prefix replaced, if it starts with that. Newly allocated. */
-char *rw_path_replace_prefix(const char *text, const char *prefix, const char *replacement);
 
 /* The built-in format that @format is, or is defined on. */
 static inline const RwFormat *rw_format_get_base(const RwFormat *format) {

@@ -1,6 +1,7 @@
 #include "engine/core/message.h"
 
 #include "engine/core/error.h"
+#include "engine/core/focus.h"
 #include "engine/core/limits.h"
 
 #include <glib/gi18n.h>
@@ -18,7 +19,7 @@ struct RwMessage {
   GHashTable *properties; /* nullable; shared between messages, so never changed */
   GStrv errors;           /* nullable */
   RwRecovery recovery;
-  GStrv focus; /* nullable; each pattern and then what it stands for, outermost first */
+  GStrv focus; /* nullable */
 };
 
 static Body *body_new(const RwFormat *format, GBytes *bytes, RwEncoding encoding) {
@@ -97,31 +98,35 @@ const RwIndex *rw_message_get_index(const RwMessage *message, GError **error) {
 }
 
 static char *apply_focus(const RwMessage *message, const char *path) {
-  char *text = g_strdup(path);
-  for (char **pair = message->focus; pair && *pair; pair += 2) {
-    g_autofree char *before = text;
-    text = rw_path_replace_prefix(before, pair[0], pair[1]);
-  }
-  return text;
+  return rw_focus_apply((const char *const *)message->focus, path);
 }
 
 /* @path itself where it suits the message, else one that is left in @own. NULL on failure. */
 static const RwPath *adapt(const RwMessage *message, const RwPath *path, RwPath **own, GError **error) {
-  if (path->format == message->body->format && !(path->many && message->focus))
+  if (path->format == message->body->format && !message->focus)
     return path;
   g_autofree char *text = apply_focus(message, path->text);
   *own = rw_path_parse(message->body->format, text, error);
   return *own;
 }
 
-RwMessage *rw_message_with_focus(const RwMessage *message, const char *pattern, guint place) {
+RwMessage *rw_message_with_alias(const RwMessage *message, const char *start, const char *meaning) {
   RwMessage *view = copy(message);
-  const guint count = view->focus ? g_strv_length(view->focus) : 0;
-  view->focus = g_renew(char *, view->focus, count + 3);
-  view->focus[count] = apply_focus(message, pattern);
-  view->focus[count + 1] = rw_path_bind(message->body->format, view->focus[count], place);
-  view->focus[count + 2] = NULL;
+  g_strfreev(view->focus);
+  view->focus = rw_focus_extend((const char *const *)message->focus, start, meaning);
   return view;
+}
+
+RwMessage *rw_message_with_focus(const RwMessage *message, const char *pattern, guint place) {
+  g_autofree char *item = rw_path_bind(message->body->format, pattern, place);
+  return rw_message_with_alias(message, pattern, item);
+}
+
+RwShape rw_message_get_shape(const RwMessage *message, const RwPath *path) {
+  g_autoptr(RwPath) own = NULL;
+  const RwIndex *index = message->body->format->shape_at ? rw_message_get_index(message, NULL) : NULL;
+  path = index ? adapt(message, path, &own, NULL) : NULL;
+  return path && !path->many ? path->format->shape_at(index, path) : RW_SHAPE_TEXT;
 }
 
 GPtrArray *rw_message_get_values(const RwMessage *message, const RwPath *path, GError **error) {

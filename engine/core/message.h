@@ -23,6 +23,9 @@ const RwIndex *rw_message_get_index(const RwMessage *message, GError **error);
  * another format is read again in the message's own. */
 GPtrArray *rw_message_get_values(const RwMessage *message, const RwPath *path, GError **error);
 gboolean rw_message_count(const RwMessage *message, const RwPath *path, guint *count, GError **error);
+/* Other than RW_SHAPE_TEXT where the value at @path comes back as it is written. */
+RwShape rw_message_get_shape(const RwMessage *message, const RwPath *path);
+
 /* All the bytes, if the message cannot be read. */
 RwSource rw_message_get_source(const RwMessage *message);
 /* Newly allocated. */
@@ -45,6 +48,9 @@ RwMessage *rw_message_with_body(const RwMessage *message, const RwFormat *format
 /* A view in which each path that starts with @pattern, which ends in a wildcard, means the one at @place,
  * counted from 0. Views nest. Conditions and templates thus work on one item of a list. */
 RwMessage *rw_message_with_focus(const RwMessage *message, const char *pattern, guint place);
+
+/* The same for any start of a path, which means what @meaning does in @message. */
+RwMessage *rw_message_with_alias(const RwMessage *message, const char *start, const char *meaning);
 
 const char *rw_message_get_property(const RwMessage *message, const char *name);
 /* The names in alphabetical order. Free the list, not the names. */

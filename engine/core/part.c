@@ -37,7 +37,7 @@ static void enrol(const RwPart *parent, RwPart *child) {
   GPtrArray *namesakes = g_hash_table_lookup(parent->by_name, child->name);
   if (!namesakes) {
     namesakes = g_ptr_array_new();
-    g_hash_table_insert(parent->by_name, child->name, namesakes);
+    g_hash_table_insert(parent->by_name, g_strdup(child->name), namesakes);
   }
   g_ptr_array_add(namesakes, child);
 }
@@ -51,7 +51,8 @@ RwPart *rw_part_add(RwPart *parent, const char *name, RwShape shape) {
   if (parent->by_name) {
     enrol(parent, child);
   } else if (parent->children->len == MANY_CHILDREN) {
-    parent->by_name = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_ptr_array_unref);
+    parent->by_name =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
     for (guint i = 0; i < MANY_CHILDREN; i++)
       enrol(parent, rw_part_child(parent, i));
   }
@@ -85,6 +86,15 @@ RwPart *rw_part_reach(RwPart *parent, const GArray *steps) {
     parent = rw_part_find(parent, step->name, step->number);
   }
   return parent;
+}
+
+void rw_part_remove(RwPart *parent, RwPathStep step) {
+  RwPart *child = rw_part_find(parent, step.name, step.number);
+  if (child && parent->by_name) {
+    GPtrArray *namesakes = g_hash_table_lookup(parent->by_name, step.name);
+    g_ptr_array_remove_index(namesakes, step.number);
+  }
+  g_ptr_array_remove(parent->children, child);
 }
 
 void rw_part_set(RwPart *part, const char *value, RwShape shape) {

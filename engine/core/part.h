@@ -47,6 +47,8 @@ RwPart *rw_part_reach(RwPart *parent, const GArray *steps);
 
 guint rw_part_count(const RwPart *parent, const char *name);
 
+void rw_part_remove(RwPart *parent, RwPathStep step);
+
 /* Drops its children, and copies @value, which may be NULL. */
 void rw_part_set(RwPart *part, const char *value, RwShape shape);
 

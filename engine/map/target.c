@@ -1,0 +1,98 @@
+#include "engine/map/target.h"
+
+struct RwTarget {
+  const RwFormat *format;
+  RwMessage *message; /* the source, for as long as there is a tree */
+  RwPart *tree;
+};
+
+RwTarget *rw_target_new(RwMessage *source, const RwFormat *format) {
+  return g_memdup2(&(RwTarget){format ? format : rw_message_get_format(source), rw_message_ref(source),
+                               format ? rw_part_new("", format->root_shape) : NULL},
+                   sizeof(RwTarget));
+}
+
+void rw_target_free(RwTarget *target) {
+  g_clear_pointer(&target->tree, rw_part_free);
+  rw_message_unref(target->message);
+  g_free(target);
+}
+
+RwMessage *rw_target_finish(const RwTarget *target, GError **error) {
+  return target->tree ? rw_message_with_part(target->message, target->format, target->tree, error)
+                      : rw_message_ref(target->message);
+}
+
+static GArray *list_steps(const RwTarget *target, const char *text, GError **error) {
+  g_autoptr(RwPath) path = rw_path_parse(target->format, text, error);
+  g_autoptr(GArray) steps = rw_path_steps_new();
+  return path && target->format->steps(path, steps, error) ? g_steal_pointer(&steps) : NULL;
+}
+
+/* The part that holds what @steps lead to; NULL if it has not been made. */
+static RwPart *find_holder(const RwTarget *target, const GArray *steps) {
+  RwPart *part = steps->len > 0 ? target->tree : NULL;
+  for (guint i = 0; part && i + 1 < steps->len; i++)
+    part = rw_part_find(part, g_array_index(steps, RwPathStep, i).name,
+                        g_array_index(steps, RwPathStep, i).number);
+  return part;
+}
+
+static gboolean replace(RwTarget *target, RwMessage *message) {
+  if (message) {
+    rw_message_replace(&target->message, message);
+    g_clear_pointer(&target->tree, rw_part_free);
+  }
+  return message != NULL;
+}
+
+static gboolean edit(RwTarget *target, RwEditKind kind, const char *text, const char *value, GError **error) {
+  g_autoptr(RwPath) path = rw_path_parse(target->format, text, error);
+  return path && replace(target, rw_message_with_edit(target->message, &(RwEdit){kind, path, value}, error));
+}
+
+gboolean rw_target_set(RwTarget *target, const char *path, const char *value, RwShape shape, GError **error) {
+  if (target->tree) {
+    g_autoptr(GArray) steps = list_steps(target, path, error);
+    if (!steps)
+      return FALSE;
+    rw_part_set(rw_part_reach(target->tree, steps), shape < RW_SHAPE_RECORD ? value : "",
+                shape == RW_SHAPE_LITERAL ? shape : RW_SHAPE_TEXT);
+    if (shape < RW_SHAPE_RECORD)
+      return TRUE;
+    /* A tree holds no notation, so from here on the message is edited. */
+    if (!replace(target, rw_target_finish(target, error)))
+      return FALSE;
+  }
+  return edit(target, shape == RW_SHAPE_TEXT ? RW_EDIT_SET : RW_EDIT_SET_RAW, path, value, error);
+}
+
+gboolean rw_target_reserve(RwTarget *target, const char *path, GError **error) {
+  g_autoptr(GArray) steps = target->tree ? list_steps(target, path, error) : NULL;
+  RwPart *part = steps ? rw_part_reach(target->tree, steps) : NULL;
+  if (part && !part->value && part->children->len == 0)
+    rw_part_set(part, "", RW_SHAPE_TEXT);
+  return part || !target->tree;
+}
+
+gboolean rw_target_remove(RwTarget *target, const char *path, GError **error) {
+  if (!target->tree)
+    return edit(target, RW_EDIT_REMOVE, path, "", error);
+  g_autoptr(GArray) steps = list_steps(target, path, error);
+  RwPart *holder = steps ? find_holder(target, steps) : NULL;
+  if (holder)
+    rw_part_remove(holder, g_array_index(steps, RwPathStep, steps->len - 1));
+  return steps != NULL;
+}
+
+gboolean rw_target_count(const RwTarget *target, const char *list, guint *count, GError **error) {
+  if (!target->tree) {
+    g_autoptr(RwPath) path = rw_path_parse(target->format, list, error);
+    return path && rw_message_count(target->message, path, count, error);
+  }
+  g_autofree char *first = rw_path_bind(target->format, list, 0);
+  g_autoptr(GArray) steps = list_steps(target, first, error);
+  const RwPart *holder = steps ? find_holder(target, steps) : NULL;
+  *count = holder ? rw_part_count(holder, g_array_index(steps, RwPathStep, steps->len - 1).name) : 0;
+  return steps != NULL;
+}
