@@ -138,6 +138,36 @@ static void test_failed_save(void) {
   abandon(open);
 }
 
+static void test_folder_is_moved_away(void) {
+  const Open open = start(OPEN("a.js", "old", "ward/b.js", "old"));
+  const char *folder = rw_project_get_folder(rw_document_get_project(open.document));
+  g_assert_cmpint(g_rename(folder, rw_test_path("elsewhere")), ==, 0);
+  type(open, "a.js", "mine");
+  rw_storage_reload(open.storage);
+  settle(open);
+  g_assert_nonnull(rw_storage_get_loss(open.storage));
+
+  g_assert_cmpstr(save_and_read(open, "a.js"), ==, "mine");
+  g_assert_cmpstr(list_paths(reopen()), ==, "a.js ward/b.js");
+  g_assert_null(rw_storage_get_loss(open.storage));
+  g_assert_false(rw_storage_is_modified(open.storage));
+  abandon(open);
+}
+
+static void test_project_becomes_unreadable(void) {
+  const Open open = start(OPEN("a.js", "old"));
+  const char *manifest = rw_test_read(on_disk("project.xml"));
+  type(open, "a.js", "mine");
+  write_file("project.xml", "<project version='999'/>");
+  rw_wait_until(rw_storage_get_loss(open.storage));
+  g_assert_cmpstr(save_and_read(open, "a.js"), ==, "old");
+  rw_assert_contains(rw_storage_get_failure(open.storage), "needs a newer Routewright");
+
+  write_file("project.xml", manifest);
+  g_assert_cmpstr(save_and_read(open, "a.js"), ==, "mine");
+  abandon(open);
+}
+
 int main(int argc, char **argv) {
   rw_test_init(&argc, &argv);
   g_test_add_func("/storage/edits-survive-a-crash", test_edits_survive_a_crash);
@@ -146,5 +176,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/storage/checkout", test_checkout);
   g_test_add_func("/storage/clash", test_clash);
   g_test_add_func("/storage/failed-save", test_failed_save);
+  g_test_add_func("/storage/folder-is-moved-away", test_folder_is_moved_away);
+  g_test_add_func("/storage/project-becomes-unreadable", test_project_becomes_unreadable);
   return g_test_run();
 }

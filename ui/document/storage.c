@@ -17,6 +17,7 @@ struct _RwStorage {
   RwProject *disk;
   GPtrArray *clashes;
   char *failure;
+  char *loss;
   RwWorker *worker;
   RwWatch *watch;
   guint copy_timer;
@@ -38,6 +39,7 @@ static void finalize(GObject *object) {
   rw_project_unref(self->disk);
   g_ptr_array_unref(self->clashes);
   g_free(self->failure);
+  g_free(self->loss);
   rw_worker_free(self->worker);
   G_OBJECT_CLASS(rw_storage_parent_class)->finalize(object);
 }
@@ -116,6 +118,17 @@ static void run_save(RwJob *job) {
   rw_project_save(((DiskJob *)job)->project, ((DiskJob *)job)->saved, RW_SAVE_IF_UNCHANGED, &job->error);
 }
 
+/* Unless the project is back, it is written whole, and only where that overwrites nothing. */
+static void run_restore(RwJob *job) {
+  const RwProject *project = ((DiskJob *)job)->project;
+  g_autoptr(RwProject) found = rw_project_load(rw_project_get_folder(project), &job->error);
+  g_autoptr(RwProject) empty = found ? NULL : rw_project_create(rw_project_get_folder(project), NULL, NULL);
+  if (!found && !empty)
+    return;
+  g_clear_error(&job->error);
+  rw_project_save(project, found ? ((DiskJob *)job)->saved : empty, RW_SAVE_IF_UNCHANGED, &job->error);
+}
+
 /* A save that meets a clash is no failure: the reload that follows asks the user. */
 static void finish_save(RwJob *job) {
   RwStorage *self = RW_STORAGE(job->owner);
@@ -132,10 +145,11 @@ static void finish_save(RwJob *job) {
 static void run_reload(RwJob *job) {
   DiskJob *work = (DiskJob *)job;
   rw_project_unref(work->project);
-  work->project = rw_project_load(rw_project_get_folder(work->saved), NULL);
+  work->project = rw_project_load(rw_project_get_folder(work->saved), &job->error);
 }
 
 static void finish_reload(RwJob *job) {
+  rw_set_text(&RW_STORAGE(job->owner)->loss, job->error ? job->error->message : NULL);
   if (((DiskJob *)job)->project)
     take_in(RW_STORAGE(job->owner), ((DiskJob *)job)->project);
   conclude(job);
@@ -165,7 +179,8 @@ static gboolean start_if(RwStorage *self, gboolean *wanted, RwJob job) {
 /* A job is made only when the one before has finished, so that it starts from what that one found. */
 static void advance(RwStorage *self) {
   if (!rw_worker_is_busy(self->worker) &&
-      !start_if(self, &self->save_wanted, (RwJob){.run = run_save, .finish = finish_save}) &&
+      !start_if(self, &self->save_wanted,
+                (RwJob){.run = self->loss ? run_restore : run_save, .finish = finish_save}) &&
       !start_if(self, &self->copy_wanted, (RwJob){.run = run_copy, .finish = finish_copy}))
     start_if(self, &self->reload_wanted, (RwJob){.run = run_reload, .finish = finish_reload});
   g_signal_emit_by_name(self, "changed");
@@ -243,6 +258,10 @@ gboolean rw_storage_is_busy(RwStorage *self) {
 
 const char *rw_storage_get_failure(RwStorage *self) {
   return self->failure;
+}
+
+const char *rw_storage_get_loss(RwStorage *self) {
+  return self->loss;
 }
 
 const GPtrArray *rw_storage_get_clashes(RwStorage *self) {

@@ -17,6 +17,9 @@ gboolean rw_storage_is_busy(RwStorage *self);
 
 /* Why the last save failed. Borrowed; NULL if it did not. */
 const char *rw_storage_get_failure(RwStorage *self);
+/* Why the folder no longer holds a project that can be read. Borrowed; NULL while it does. A save then writes
+ * the whole project again if the folder is gone or empty, and else fails. */
+const char *rw_storage_get_loss(RwStorage *self);
 /* The paths that were changed both here and on disk. Borrowed. */
 const GPtrArray *rw_storage_get_clashes(RwStorage *self);
 

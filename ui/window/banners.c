@@ -18,6 +18,13 @@ static char *explain_failed_save(RwWindow *self) {
   return failure ? g_strdup_printf(_("%s. Your edits are still here"), failure) : NULL;
 }
 
+static char *explain_loss(RwWindow *self) {
+  const char *loss = rw_storage_get_loss(self->storage);
+  return loss && !rw_storage_get_failure(self->storage)
+             ? g_strdup_printf(_("The project is no longer on disk as it was opened. %s"), loss)
+             : NULL;
+}
+
 static char *explain_clash(RwWindow *self) {
   const GPtrArray *clashes = rw_storage_get_clashes(self->storage);
   if (clashes->len == 0)
@@ -46,6 +53,7 @@ static char *explain_stale_run(RwWindow *self) {
 
 static const Banner banners[] = {
     {"error", explain_failed_save, {{N_("Try Again"), "win.save"}}},
+    {"warning", explain_loss, {{N_("Save It Again"), "win.save"}}},
     {"warning", explain_clash, {{N_("Keep Mine"), "win.keep-mine"}, {N_("Load Theirs"), "win.take-theirs"}}},
     {"error", explain_failed_start, {{N_("Show Problems"), "win.problems"}}},
     {"warning", explain_stale_run, {{N_("Restart"), "win.run-live"}}},
