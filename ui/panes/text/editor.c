@@ -15,7 +15,8 @@ struct _RwTextEditor {
   GtkRevealer *bar;
   GtkLabel *message;
   GtkTextBuffer *buffer;
-  int cursor_line; /* where the last edit was */
+  GtkSourceCompletionProvider *provider; /* the view owns it */
+  int cursor_line;                       /* where the last edit was */
   guint mistake_line;
   gboolean in_action; /* which may be several changes, as when typing replaces a selection */
   gboolean updating;
@@ -143,9 +144,20 @@ static void bind(RwPane *pane) {
   GtkSourceCompletion *completion = gtk_source_view_get_completion(self->view);
   g_object_set(completion, "select-on-show", TRUE, "show-icons", FALSE, "page-size", 8, NULL);
   gtk_source_completion_add_provider(completion, provider);
+  self->provider = provider;
+}
+
+/* In GtkSourceView 5.6 a view with a gutter is never freed, so it must not keep the document. */
+static void dispose(GObject *object) {
+  RwTextEditor *self = RW_TEXT_EDITOR(object);
+  if (self->provider)
+    gtk_source_completion_remove_provider(gtk_source_view_get_completion(self->view),
+                                          g_steal_pointer(&self->provider));
+  G_OBJECT_CLASS(rw_text_editor_parent_class)->dispose(object);
 }
 
 static void rw_text_editor_class_init(RwTextEditorClass *class) {
+  G_OBJECT_CLASS(class)->dispose = dispose;
   RW_PANE_CLASS(class)->bind = bind;
   RW_PANE_CLASS(class)->reveal = reveal;
   RW_PANE_CLASS(class)->on[RW_ON_EDITED] = on_edited;
