@@ -292,6 +292,14 @@ static void test_tidy(void) {
   assert_one_step_undoes(before);
 }
 
+static void test_menu_of_a_card_out_of_sight(void) {
+  rw_desk_open_example("relay");
+  rw_desk_keys("Right Page_Down Page_Down Page_Down Menu");
+  rw_desk_expect("Duplicate");
+  rw_desk_card("From PAS");
+  rw_desk_keys("Escape");
+}
+
 int main(int argc, char **argv) {
   rw_desk_start(&argc, &argv, 1440, 900);
   g_test_add_func("/canvas/move-and-snap", test_move_and_snap);
@@ -312,5 +320,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/canvas/keyboard-alone", test_keyboard_alone);
   g_test_add_func("/canvas/screen-reader", test_screen_reader);
   g_test_add_func("/canvas/tidy", test_tidy);
+  g_test_add_func("/canvas/menu-of-a-card-out-of-sight", test_menu_of_a_card_out_of_sight);
   return g_test_run();
 }

@@ -116,7 +116,7 @@ void rw_canvas_rebuild(RwCanvas *self) {
 /* The view stays where it is through an edit, so that nothing jumps under the pointer. */
 static void on_edited(RwPane *pane) {
   RwCanvas *self = RW_CANVAS(pane);
-  self->follows_size &= !self->scene;
+  self->follows_size &= !self->scene || gtk_widget_get_width(GTK_WIDGET(self->area)) == 0;
   rw_canvas_cancel_gesture(self);
   rw_canvas_rebuild(self);
 }

@@ -100,6 +100,7 @@ static void escape(GtkWidget *owner, int unused) {
 static void show_menu(GtkWidget *owner, int unused) {
   RwCanvas *self = RW_CANVAS(owner);
   const RwCard *card = rw_canvas_get_lead_card(self);
+  rw_canvas_scroll_to(self, rw_selection_get_lead(self->selection));
   rw_canvas_show_menu(
       self, rw_canvas_to_widget(self, card ? rw_rect_centre(card->rect) : rw_canvas_guess_point(self)));
 }

@@ -39,14 +39,19 @@ RwRect rw_canvas_get_visible(const RwCanvas *self) {
 
 /* Large text makes the normal size of a diagram larger, so that text and cards keep their proportions. */
 static double get_normal_zoom(void) {
-  int dots = 0;
-  g_object_get(gtk_settings_get_default(), "gtk-xft-dpi", &dots, NULL);
-  return MAX(1, dots / (96.0 * 1024));
+  return rw_get_text_scale();
 }
 
-void rw_canvas_set_view(RwCanvas *self, RwPoint origin, double zoom) {
-  g_autofree char *label = g_strdup_printf(_("%.0f%%"), 100 * zoom / get_normal_zoom());
+static gboolean show_zoom(GtkWidget *widget, GdkFrameClock *clock, gpointer unused) {
+  const RwCanvas *self = RW_CANVAS(widget);
+  g_autofree char *label = g_strdup_printf(_("%.0f%%"), 100 * self->zoom / get_normal_zoom());
   gtk_button_set_label(self->zoom_button, label);
+  return G_SOURCE_REMOVE;
+}
+
+/* The label waits for the next frame, since this is also called while sizes are being given out. */
+void rw_canvas_set_view(RwCanvas *self, RwPoint origin, double zoom) {
+  gtk_widget_add_tick_callback(GTK_WIDGET(self), show_zoom, NULL, NULL);
   self->origin = origin;
   self->zoom = zoom;
   self->follows_size = FALSE;
@@ -94,9 +99,21 @@ void rw_canvas_scroll_to(RwCanvas *self, const char *subject) {
     rw_canvas_set_view(self, origin, self->zoom);
 }
 
+/* Fitted, the overview of many routes would be a thin line, so it starts at its top with its width fitted. */
+static void show_top(RwCanvas *self) {
+  const RwRect bounds = self->scene->bounds;
+  const double width = get_size(self).x;
+  const double zoom = CLAMP((width - 2 * MARGIN) / bounds.width, LEAST_ZOOM, get_normal_zoom());
+  rw_canvas_set_view(
+      self, (RwPoint){rw_rect_centre(bounds).x - width / 2 / zoom, bounds.y - CHROME_HEIGHT / zoom}, zoom);
+  self->follows_size = TRUE;
+}
+
 static void on_resize(RwCanvas *self) {
   if (self->follows_size && self->scene) {
     rw_canvas_fit(self);
+    if (self->overview && self->zoom < RW_DETAIL_ZOOM)
+      show_top(self);
     rw_canvas_scroll_to(self, rw_selection_get_lead(self->selection));
   }
   rw_canvas_update_minimap(self);

@@ -1,5 +1,7 @@
 #include "ui/widgets/lists.h"
 
+#include "ui/widgets/pane.h"
+
 RwList rw_list_attach(GtkWidget *view) {
   GListStore *store = g_list_store_new(RW_TYPE_ITEM);
   g_autoptr(GtkSingleSelection) selection = gtk_single_selection_new(G_LIST_MODEL(store));
@@ -85,7 +87,8 @@ void rw_list_add_column(GtkColumnView *view, const char *heading, const char *pr
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new();
   g_signal_connect_swapped(factory, "setup", G_CALLBACK(set_up_cell), (char *)property);
   g_autoptr(GtkColumnViewColumn) column = gtk_column_view_column_new(heading, factory);
-  g_object_set(column, "expand", width == 0, "fixed-width", width > 0 ? width : 100, "resizable", TRUE, NULL);
+  g_object_set(column, "expand", width == 0, "fixed-width",
+               (int)((width > 0 ? width : 100) * rw_get_text_scale()), "resizable", TRUE, NULL);
   gtk_column_view_append_column(view, column);
 }
 

@@ -92,6 +92,12 @@ RwProject *rw_pane_get_project(RwPane *self) {
   return rw_document_get_project(self->document);
 }
 
+double rw_get_text_scale(void) {
+  int dots = 0;
+  g_object_get(gtk_settings_get_default(), "gtk-xft-dpi", &dots, NULL);
+  return MAX(1, dots / (96.0 * 1024));
+}
+
 void rw_widget_set_name(GtkWidget *widget, const char *name) {
   gtk_accessible_update_property(GTK_ACCESSIBLE(widget), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
 }

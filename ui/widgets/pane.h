@@ -55,6 +55,9 @@ RwProject *rw_pane_get_project(RwPane *self);
 #define rw_bind_callback(class, function) \
   gtk_widget_class_bind_template_callback(GTK_WIDGET_CLASS(class), function)
 
+/* How much the Large Text setting enlarges text; at least 1. */
+double rw_get_text_scale(void);
+
 /* Names @widget for screen readers. */
 void rw_widget_set_name(GtkWidget *widget, const char *name);
 /* A flat button that is only an icon, with @name as its tooltip too. */
