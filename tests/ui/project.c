@@ -237,6 +237,96 @@ static void test_changed_outside(void) {
   g_assert_null(rw_desk_find("Load Theirs"));
 }
 
+static void test_recovered_route_is_fitted(void) {
+  RwWindow *window = rw_desk_open_example("clinic");
+  const double zoom = rw_canvas_get_zoom(rw_desk_canvas());
+  rw_desk_keys("Right d");
+  rw_wait_until(!rw_storage_is_busy(rw_window_get_storage(window)));
+  gtk_window_destroy(GTK_WINDOW(window));
+
+  rw_desk_open(rw_test_path("project"));
+  rw_wait_until(rw_desk_component("From PAS")->disabled);
+  g_assert_cmpfloat_with_epsilon(rw_canvas_get_zoom(rw_desk_canvas()), zoom, 0.01);
+}
+
+static void test_large_overview_is_readable(void) {
+  for (int i = 0; i < 60; i++)
+    rw_test_write(rw_test_format("project/r%d.route.xml", i), "<route>" SIMPLE "</route>");
+  rw_desk_open_route(SIMPLE);
+  rw_desk_keys("ctrl+shift+o");
+  g_assert_cmpfloat(rw_canvas_get_zoom(rw_desk_canvas()), >, 0.5);
+  rw_desk_card("Main");
+}
+
+static gboolean canvas_has_keyboard(void) {
+  return gtk_widget_is_focus(rw_canvas_get_area(rw_desk_canvas()));
+}
+
+static void test_keyboard_between_panes(void) {
+  RwWindow *window = rw_desk_open_example("clinic");
+  rw_desk_keys("ctrl+1 Down Return");
+  g_assert_cmpstr(open_path(window), ==, "archive.route.xml");
+
+  for (const char *const *keys = (const char *const[]){"ctrl+1 Escape", "ctrl+3 Escape", "ctrl+f Escape",
+                                                       "ctrl+1 F9 F9", "ctrl+4 ctrl+F9 ctrl+F9", NULL};
+       *keys; keys++) {
+    rw_desk_keys(*keys);
+    g_assert_true(canvas_has_keyboard());
+  }
+
+  rw_desk_keys("ctrl+Page_Up ctrl+Return ctrl+4 Down");
+  g_assert_cmpint(rw_session_get_followed(rw_window_get_session(window)), !=, 0);
+}
+
+static void test_undo_in_search(void) {
+  rw_desk_open_route(SIMPLE);
+  rw_desk_keys("Right d ctrl+f x ctrl+z");
+  g_assert_true(rw_desk_component("in")->disabled);
+  rw_desk_keys("ctrl+2 ctrl+z");
+  g_assert_false(rw_desk_component("in")->disabled);
+}
+
+static AdwTabView *tabs_of(RwWindow *window) {
+  return ADW_TAB_VIEW(gtk_widget_get_ancestor(GTK_WIDGET(rw_window_get_editor(window)), ADW_TYPE_TAB_VIEW));
+}
+
+static void test_tabs_stay_with_their_project(void) {
+  RwWindow *first = rw_desk_open_route(SIMPLE);
+  AdwTabView *tabs = tabs_of(first);
+  AdwTabView *target = NULL;
+  g_signal_emit_by_name(tabs, "create-window", &target);
+  g_assert_true(target == tabs);
+
+  rw_test_write("other/project.xml", "<project version='1'/>");
+  rw_test_write("other/main.route.xml", "<route name='Other'/>");
+  RwWindow *second = rw_desk_open(rw_test_path("other"));
+  adw_tab_view_transfer_page(tabs, adw_tab_view_get_selected_page(tabs), tabs_of(second), 0);
+  rw_desk_settle();
+  g_assert_cmpint(adw_tab_view_get_n_pages(tabs_of(second)), ==, 1);
+  g_assert_cmpstr(rw_desk_route()->name, ==, "Other");
+}
+
+static void test_reload_under_a_picker(void) {
+  rw_desk_open_route(SIMPLE "<output id='spare' type='sink'/>");
+  rw_desk_keys("Right o r");
+  rw_desk_expect("Choices");
+  rw_test_write("project/main.route.xml", "<route name='Theirs'><output id='spare' type='sink'/></route>");
+  rw_wait_until(g_str_equal(rw_desk_route()->name, "Theirs"));
+  rw_desk_keys("Return");
+  g_assert_cmpstr(rw_desk_wiring(), ==, "");
+}
+
+static void test_closing_frees_the_project(void) {
+  RwWindow *window = rw_desk_open_example("clinic");
+  static RwDocument *document;
+  g_set_weak_pointer(&document, rw_desk_document());
+  rw_desk_keys("ctrl+Return Right a Escape ctrl+shift+o");
+  rw_desk_pick("ctrl+p", "lab.js");
+  rw_desk_pick("ctrl+p", "variable");
+  gtk_window_close(GTK_WINDOW(window));
+  rw_wait_until(!document);
+}
+
 int main(int argc, char **argv) {
   rw_desk_start(&argc, &argv, 1440, 900);
   g_test_add_func("/project/lockers-and-folders", test_lockers_and_folders);
@@ -252,5 +342,12 @@ int main(int argc, char **argv) {
   g_test_add_func("/project/broken-file", test_broken_file);
   g_test_add_func("/project/closing-asks", test_closing_asks);
   g_test_add_func("/project/changed-outside", test_changed_outside);
+  g_test_add_func("/project/recovered-route-is-fitted", test_recovered_route_is_fitted);
+  g_test_add_func("/project/large-overview-is-readable", test_large_overview_is_readable);
+  g_test_add_func("/project/keyboard-between-panes", test_keyboard_between_panes);
+  g_test_add_func("/project/undo-in-search", test_undo_in_search);
+  g_test_add_func("/project/tabs-stay-with-their-project", test_tabs_stay_with_their_project);
+  g_test_add_func("/project/reload-under-a-picker", test_reload_under_a_picker);
+  g_test_add_func("/project/closing-frees-the-project", test_closing_frees_the_project);
   return g_test_run();
 }

@@ -20,5 +20,8 @@ G_DECLARE_FINAL_TYPE(RwVariables, rw_variables, RW, VARIABLES, RwPane)
 
 extern const RwCommandGroup rw_tree_commands;
 
+/* Takes the keyboard to the selected row. */
+void rw_tree_focus(RwTree *self);
+
 /* Where a new file should go: the selected folder, or that of the selected file. Newly allocated. */
 char *rw_tree_get_folder(RwTree *self);

@@ -101,6 +101,10 @@ static void on_enter(RwSearch *self) {
   on_activate(self, 0);
 }
 
+static void on_escape(GtkWidget *self) {
+  gtk_widget_activate_action(self, "win.focus-editor", NULL);
+}
+
 static void reveal(RwPane *pane, const RwPlace *place) {
   gtk_widget_grab_focus(GTK_WIDGET(RW_SEARCH(pane)->entry));
   gtk_editable_select_region(RW_SEARCH(pane)->entry, 0, -1);
@@ -129,5 +133,6 @@ static void rw_search_init(RwSearch *self) {
   rw_list_show_rows(self->view, NULL, NULL);
   rw_connect(self->view, "activate", on_activate, self);
   rw_connect(self->entry, "activate", on_enter, self);
+  rw_connect(self->entry, "stop-search", on_escape, self);
   rw_connect(self->entry, "changed", start, self);
 }

@@ -19,11 +19,13 @@ static void fold(GtkWidget *owner, int part) {
 }
 
 static void focus_part(GtkWidget *owner, int part) {
+  const RwWindow *self = RW_WINDOW(owner);
   gtk_widget_set_visible(get_part(owner, (Part)part), TRUE);
   gtk_root_set_focus(GTK_ROOT(owner), NULL);
-  gtk_widget_child_focus(part == SIDEBAR ? GTK_WIDGET(RW_WINDOW(owner)->tree_slot)
-                                         : get_part(owner, (Part)part),
-                         GTK_DIR_TAB_FORWARD);
+  if (part == SIDEBAR)
+    rw_tree_focus(RW_TREE(self->tree));
+  else if (part != PANEL || !gtk_widget_child_focus(GTK_WIDGET(self->panel_pages), GTK_DIR_TAB_FORWARD))
+    gtk_widget_child_focus(get_part(owner, (Part)part), GTK_DIR_TAB_FORWARD);
 }
 
 static gboolean has_editor(GtkWidget *owner) {

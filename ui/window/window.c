@@ -1,3 +1,4 @@
+#include "engine/analysis/overview.h"
 #include "ui/window/application.h"
 #include "ui/window/private.h"
 
@@ -72,6 +73,35 @@ static void drop_undo_toast(RwWindow *self) {
     adw_toast_dismiss(self->toast);
 }
 
+/* libadwaita lets any tab be dragged out. A project has one window, so the tab comes back. */
+static AdwTabView *keep_tab(AdwTabView *tabs) {
+  return tabs;
+}
+
+/* A dragged tab may be another project's, or its file may have gone or been opened again meanwhile. */
+static gboolean is_stray(const RwWindow *self, const RwPane *editor) {
+  guint count = 0;
+  for (int i = 0; i < adw_tab_view_get_n_pages(self->tabs); i++) {
+    const RwPane *other = RW_PANE(adw_tab_page_get_child(adw_tab_view_get_nth_page(self->tabs, i)));
+    count += other->session == self->session && g_str_equal(other->path, editor->path);
+  }
+  return editor->session != self->session || count > 1 ||
+         !(g_str_equal(editor->path, RW_OVERVIEW_PATH) ||
+           rw_project_find_file(rw_document_get_project(self->document), editor->path));
+}
+
+static gboolean close_if_stray(gpointer editor) {
+  RwWindow *self = (RwWindow *)gtk_widget_get_root(editor);
+  if (self && self->document && is_stray(self, editor))
+    adw_tab_view_close_page(self->tabs, adw_tab_view_get_page(self->tabs, editor));
+  return G_SOURCE_REMOVE;
+}
+
+static void on_tab_attached(RwWindow *self, AdwTabPage *page) {
+  g_idle_add_full(G_PRIORITY_HIGH, close_if_stray, g_object_ref(adw_tab_page_get_child(page)),
+                  g_object_unref);
+}
+
 static RwPane *fill(RwWindow *self, AdwBin *slot, GType type) {
   RwPane *pane = rw_pane_new(type, self->session, NULL);
   adw_bin_set_child(slot, GTK_WIDGET(pane));
@@ -91,6 +121,8 @@ void rw_window_show_project(RwWindow *self, RwProject *project) {
   rw_connect(self->document, "notice", rw_window_toast, self);
   rw_connect(self->document, "changed", drop_undo_toast, self);
   rw_window_follow_tabs(self);
+  rw_connect(self->tabs, "page-attached", on_tab_attached, self);
+  g_signal_connect(self->tabs, "create-window", G_CALLBACK(keep_tab), NULL);
 
   self->tree = fill(self, self->tree_slot, rw_tree_get_type());
   self->inspector = fill(self, self->inspector_slot, rw_inspector_get_type());
@@ -130,11 +162,48 @@ static void forward_to_canvas(GSimpleAction *action, GVariant *name, gpointer da
                                NULL);
 }
 
+static void on_folded(RwWindow *self, GParamSpec *spec, GtkWidget *pane) {
+  GtkWidget *focus = gtk_root_get_focus(GTK_ROOT(self));
+  if (!gtk_widget_get_visible(pane) && (!focus || gtk_widget_is_ancestor(focus, pane)))
+    g_action_group_activate_action(G_ACTION_GROUP(self), "focus-editor", NULL);
+}
+
+/* Escape in a pane, like folding it away, takes the keyboard back to the editor. */
 static void add_fold(RwWindow *self, const char *name, GtkWidget *pane) {
+  GtkEventController *keys = gtk_shortcut_controller_new();
+  gtk_shortcut_controller_add_shortcut(
+      GTK_SHORTCUT_CONTROLLER(keys),
+      gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Escape, 0), gtk_named_action_new("win.focus-editor")));
+  gtk_widget_add_controller(pane, keys);
   g_autoptr(GPropertyAction) action = g_property_action_new(name, pane, "visible");
   g_action_map_add_action(G_ACTION_MAP(self), G_ACTION(action));
   g_settings_bind(rw_application_get_settings(), name, pane, "visible",
                   G_SETTINGS_BIND_GET_NO_CHANGES | G_SETTINGS_BIND_GET | G_SETTINGS_BIND_SET);
+  rw_connect(pane, "notify::visible", on_folded, self);
+}
+
+/* A query or a secret is not part of the project, so there the keys are the field's own. */
+static gboolean undo_in_field(GtkWidget *window, GVariant *unused, gpointer action) {
+  GtkWidget *focus = gtk_root_get_focus(GTK_ROOT(window));
+  if (!focus || !(gtk_widget_get_ancestor(focus, GTK_TYPE_SEARCH_ENTRY) ||
+                  gtk_widget_get_ancestor(focus, GTK_TYPE_PASSWORD_ENTRY)))
+    return GDK_EVENT_PROPAGATE;
+  gtk_widget_activate_action(focus, action, NULL);
+  return GDK_EVENT_STOP;
+}
+
+/* It must be added after the commands, to be asked before them. */
+static void add_field_keys(RwWindow *self) {
+  static const char *const keys[][2] = {{"<Control>z", "text.undo"},
+                                        {"<Control><Shift>z|<Control>y", "text.redo"}};
+  GtkEventController *controller = gtk_shortcut_controller_new();
+  gtk_event_controller_set_propagation_phase(controller, GTK_PHASE_CAPTURE);
+  for (gsize i = 0; i < G_N_ELEMENTS(keys); i++)
+    gtk_shortcut_controller_add_shortcut(
+        GTK_SHORTCUT_CONTROLLER(controller),
+        gtk_shortcut_new(gtk_shortcut_trigger_parse_string(keys[i][0]),
+                         gtk_callback_action_new(undo_in_field, (char *)keys[i][1], NULL)));
+  gtk_widget_add_controller(GTK_WIDGET(self), controller);
 }
 
 /* The models let go of the window first, since they may live on in a job while its widgets are gone. */
@@ -149,6 +218,10 @@ static void dispose(GObject *object) {
       g_signal_handlers_disconnect_by_data(emitters[i], self);
     rw_session_stop(self->session);
   }
+  /* Each holds its pane, and GTK 4.8 never frees a window's actions. */
+  for (const char *const *name = (const char *const[]){"show-sidebar", "show-inspector", "show-panel", NULL};
+       *name; name++)
+    g_action_map_remove_action(G_ACTION_MAP(self), *name);
   g_clear_weak_pointer(&self->toast);
   g_clear_pointer(&self->environment_names, g_free);
   g_clear_object(&self->storage);
@@ -197,6 +270,7 @@ static void rw_window_init(RwWindow *self) {
   g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
   for (const RwCommandGroup *const *group = rw_window_command_groups; *group; group++)
     rw_commands_install(*group, GTK_WIDGET(self), G_ACTION_MAP(self), GTK_PHASE_CAPTURE);
+  add_field_keys(self);
   add_fold(self, "show-sidebar", self->sidebar);
   add_fold(self, "show-inspector", GTK_WIDGET(self->inspector_slot));
   add_fold(self, "show-panel", self->panel);
