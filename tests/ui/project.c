@@ -286,24 +286,19 @@ static void test_undo_in_search(void) {
   g_assert_false(rw_desk_component("in")->disabled);
 }
 
-static AdwTabView *tabs_of(RwWindow *window) {
-  return ADW_TAB_VIEW(gtk_widget_get_ancestor(GTK_WIDGET(rw_window_get_editor(window)), ADW_TYPE_TAB_VIEW));
-}
-
 static void test_tabs_stay_with_their_project(void) {
-  RwWindow *first = rw_desk_open_route(SIMPLE);
-  AdwTabView *tabs = tabs_of(first);
-  AdwTabView *target = NULL;
-  g_signal_emit_by_name(tabs, "create-window", &target);
-  g_assert_true(target == tabs);
+  RwWindow *window = rw_desk_open_route(SIMPLE);
+  rw_desk_keys("ctrl+shift+o F9");
+  GtkWidget *editor = GTK_WIDGET(rw_window_get_editor(window));
+  AdwTabView *tabs = ADW_TAB_VIEW(gtk_widget_get_ancestor(editor, ADW_TYPE_TAB_VIEW));
+  const RwPoint tab = rw_desk_centre(rw_desk_expect("Overview"));
+  rw_desk_carry(tab, (RwPoint){tab.x, tab.y + 400});
+  g_assert_cmpint(adw_tab_view_get_n_pages(tabs), ==, 2);
+  rw_desk_send("mouseup 1");
 
-  rw_test_write("other/project.xml", "<project version='1'/>");
-  rw_test_write("other/main.route.xml", "<route name='Other'/>");
-  RwWindow *second = rw_desk_open(rw_test_path("other"));
-  adw_tab_view_transfer_page(tabs, adw_tab_view_get_selected_page(tabs), tabs_of(second), 0);
-  rw_desk_settle();
-  g_assert_cmpint(adw_tab_view_get_n_pages(tabs_of(second)), ==, 1);
-  g_assert_cmpstr(rw_desk_route()->name, ==, "Other");
+  rw_desk_drag(tab, (RwPoint){20, tab.y});
+  rw_wait_until(adw_tab_page_get_child(adw_tab_view_get_nth_page(tabs, 0)) == editor);
+  rw_desk_keys("F9");
 }
 
 static void test_reload_under_a_picker(void) {

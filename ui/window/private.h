@@ -30,6 +30,7 @@ struct _RwWindow {
   AdwBin *palette_slot;
   AdwBin *centre;
   GtkStack *editors;
+  GtkWidget *tab_bar;
   AdwTabView *tabs;
   AdwBin *inspector_slot;
   GtkWidget *panel;

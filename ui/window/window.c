@@ -1,10 +1,10 @@
-#include "engine/analysis/overview.h"
 #include "ui/window/application.h"
 #include "ui/window/private.h"
 
 #include <glib/gi18n.h>
 
 #define TOAST_SECONDS 4
+#define TAB_SLACK 16
 
 G_DEFINE_FINAL_TYPE(RwWindow, rw_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -73,33 +73,15 @@ static void drop_undo_toast(RwWindow *self) {
     adw_toast_dismiss(self->toast);
 }
 
-/* libadwaita lets any tab be dragged out. A project has one window, so the tab comes back. */
-static AdwTabView *keep_tab(AdwTabView *tabs) {
-  return tabs;
-}
-
-/* A dragged tab may be another project's, or its file may have gone or been opened again meanwhile. */
-static gboolean is_stray(const RwWindow *self, const RwPane *editor) {
-  guint count = 0;
-  for (int i = 0; i < adw_tab_view_get_n_pages(self->tabs); i++) {
-    const RwPane *other = RW_PANE(adw_tab_page_get_child(adw_tab_view_get_nth_page(self->tabs, i)));
-    count += other->session == self->session && g_str_equal(other->path, editor->path);
-  }
-  return editor->session != self->session || count > 1 ||
-         !(g_str_equal(editor->path, RW_OVERVIEW_PATH) ||
-           rw_project_find_file(rw_document_get_project(self->document), editor->path));
-}
-
-static gboolean close_if_stray(gpointer editor) {
-  RwWindow *self = (RwWindow *)gtk_widget_get_root(editor);
-  if (self && self->document && is_stray(self, editor))
-    adw_tab_view_close_page(self->tabs, adw_tab_view_get_page(self->tabs, editor));
-  return G_SOURCE_REMOVE;
-}
-
-static void on_tab_attached(RwWindow *self, AdwTabPage *page) {
-  g_idle_add_full(G_PRIORITY_HIGH, close_if_stray, g_object_ref(adw_tab_page_get_child(page)),
-                  g_object_unref);
+/* A tab belongs to its project's window, but libadwaita tears off any that is dragged 32 pixels from the bar.
+ * Claiming the drag before then ends it as a reordering. */
+static void keep_tab_in_bar(GtkGesture *drag) {
+  GtkWidget *bar = gtk_event_controller_get_widget(GTK_EVENT_CONTROLLER(drag));
+  RwPoint at;
+  if (gtk_gesture_get_point(drag, NULL, &at.x, &at.y) &&
+      !rw_rect_contains(
+          rw_rect_grow((RwRect){0, 0, gtk_widget_get_width(bar), gtk_widget_get_height(bar)}, TAB_SLACK), at))
+    gtk_gesture_set_state(drag, GTK_EVENT_SEQUENCE_CLAIMED);
 }
 
 static RwPane *fill(RwWindow *self, AdwBin *slot, GType type) {
@@ -121,8 +103,6 @@ void rw_window_show_project(RwWindow *self, RwProject *project) {
   rw_connect(self->document, "notice", rw_window_toast, self);
   rw_connect(self->document, "changed", drop_undo_toast, self);
   rw_window_follow_tabs(self);
-  rw_connect(self->tabs, "page-attached", on_tab_attached, self);
-  g_signal_connect(self->tabs, "create-window", G_CALLBACK(keep_tab), NULL);
 
   self->tree = fill(self, self->tree_slot, rw_tree_get_type());
   self->inspector = fill(self, self->inspector_slot, rw_inspector_get_type());
@@ -251,6 +231,7 @@ static void rw_window_class_init(RwWindowClass *class) {
   rw_bind_child(class, RwWindow, centre);
   rw_bind_child(class, RwWindow, editors);
   rw_bind_child(class, RwWindow, tabs);
+  rw_bind_child(class, RwWindow, tab_bar);
   rw_bind_child(class, RwWindow, inspector_slot);
   rw_bind_child(class, RwWindow, panel);
   rw_bind_child(class, RwWindow, panel_pages);
@@ -265,6 +246,10 @@ static void rw_window_init(RwWindow *self) {
   gtk_widget_init_template(GTK_WIDGET(self));
   adw_tab_view_set_shortcuts(self->tabs,
                              ADW_TAB_VIEW_SHORTCUT_CONTROL_PAGE_UP | ADW_TAB_VIEW_SHORTCUT_CONTROL_PAGE_DOWN);
+  GtkEventController *drag =
+      g_object_new(GTK_TYPE_GESTURE_DRAG, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
+  g_signal_connect(drag, "drag-update", G_CALLBACK(keep_tab_in_bar), NULL);
+  gtk_widget_add_controller(self->tab_bar, drag);
   g_autoptr(GtkWidget) welcome = rw_welcome_new();
   adw_toast_overlay_set_child(self->welcome_slot, welcome);
   g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
