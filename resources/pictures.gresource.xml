@@ -9,6 +9,7 @@
     <file>icons/scalable/actions/rw-connector-symbolic.svg</file>
     <file>icons/scalable/actions/rw-folder-in-symbolic.svg</file>
     <file>icons/scalable/actions/rw-folder-out-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-funnel-symbolic.svg</file>
     <file>icons/scalable/actions/rw-locker-symbolic.svg</file>
     <file>icons/scalable/actions/rw-map-symbolic.svg</file>
     <file>icons/scalable/actions/rw-network-in-symbolic.svg</file>

@@ -4,7 +4,9 @@
     <file>style.css</file>
     <file alias="icons/scalable/apps/org.routewright.Routewright.svg">org.routewright.Routewright.svg</file>
     <file>ui/canvas.ui</file>
+    <file>ui/field-tree.ui</file>
     <file>ui/inspector.ui</file>
+    <file>ui/mapper.ui</file>
     <file>ui/palette.ui</file>
     <file>ui/picker.ui</file>
     <file>ui/problems.ui</file>

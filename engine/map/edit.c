@@ -97,6 +97,10 @@ GHashTable *rw_map_list_written(RwMapView view) {
   return written;
 }
 
+gboolean rw_map_field_is_left(const RwMapField *field, GHashTable *written) {
+  return !field->has_parts && !field->value && !g_hash_table_contains(written, field);
+}
+
 /* Its letters and digits in lower case, so that “Family Name”, family_name and familyName are one. */
 static char *spell(const RwMapField *field) {
   while (field->parent && !field->title && !*field->name)

@@ -1,6 +1,7 @@
 /* The elements of a map, and their settings. */
 
 #include "engine/map/map.h"
+#include "engine/map/transformer.h"
 
 #include <glib/gi18n.h>
 
@@ -108,4 +109,13 @@ const RwSetting *rw_map_get_settings(const char *element) {
          : g_str_equal(element, "drop") ? drop_settings
          : g_str_equal(element, "call") ? call_settings
                                         : NULL;
+}
+
+const char *rw_map_get_default(const RwOutline *node, const char *key) {
+  const RwTransformerType *type = rw_transformer_type_find(node->name);
+  for (const RwSetting *setting = type ? type->settings : rw_map_get_settings(node->name);
+       setting && setting->key; setting++)
+    if (g_str_equal(setting->key, key))
+      return setting->default_value;
+  return NULL;
 }

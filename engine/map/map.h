@@ -10,6 +10,9 @@ typedef struct RwMap RwMap;
  */
 const RwSetting *rw_map_get_settings(const char *element);
 
+/* What an attribute of a rule or a transformer means when it is left out; NULL if nothing. */
+const char *rw_map_get_default(const RwOutline *node, const char *key);
+
 /* With NULL for @flaws, the first mistake is an RW_LINE_ERROR. Otherwise a rule that has one is left out, and
  * @flaws, which owns its strings, gets its address → the reason. */
 RwMap *rw_map_new(const RwProject *project, const RwFile *file, GHashTable *variables, GHashTable *flaws,

@@ -108,7 +108,7 @@ void rw_canvas_rebuild(RwCanvas *self) {
   self->scene = rw_scene_new_from(earlier, project, route, rw_document_get_variables(self->parent.document));
   gtk_widget_set_visible(self->empty_hint, self->scene->cards->len == 0 && !self->overview);
   if (self->overview)
-    rw_selection_prune(self->selection, route);
+    rw_selection_prune(self->selection, &(const RwFile){.route = (RwRoute *)route});
   on_selection_changed(self);
   rw_canvas_update_minimap(self);
 }

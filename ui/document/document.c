@@ -84,7 +84,8 @@ static void announce(RwDocument *self) {
   g_clear_pointer(&self->variables, g_hash_table_unref);
   self->variables = rw_manifest_resolve_variables(manifest, self->environment, NULL);
   start_check(self);
-  rw_selection_prune(self->selection, rw_document_get_route(self));
+  rw_selection_prune(self->selection, rw_project_find_file(rw_document_get_project(self),
+                                                           rw_selection_get_path(self->selection)));
   g_signal_emit_by_name(self, "changed");
 }
 

@@ -97,11 +97,13 @@ void rw_selection_toggle(RwSelection *self, const char *subject) {
     rw_selection_add(self, subject);
 }
 
-static gboolean is_gone(gpointer subject, gpointer value, gpointer route) {
-  return !route || !rw_route_has(route, subject);
+static gboolean is_gone(gpointer subject, gpointer value, gpointer data) {
+  const RwFile *file = data;
+  return !file ||
+         (file->route ? !rw_route_has(file->route, subject) : !rw_outline_find(file->outline, subject));
 }
 
-void rw_selection_prune(RwSelection *self, const RwRoute *route) {
-  if (g_hash_table_foreach_remove(self->subjects, is_gone, (RwRoute *)route) > 0)
+void rw_selection_prune(RwSelection *self, const RwFile *file) {
+  if (g_hash_table_foreach_remove(self->subjects, is_gone, (RwFile *)file) > 0)
     announce(self);
 }

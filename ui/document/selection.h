@@ -1,10 +1,10 @@
 #pragma once
 
-#include "engine/model/route.h"
+#include "engine/model/project.h"
 
 #include <glib-object.h>
 
-/* A file, and the components, connectors and notes that are chosen in it. Signal: “changed”. */
+/* A file, and the components, connectors, notes or rules that are chosen in it. Signal: “changed”. */
 #define RW_TYPE_SELECTION (rw_selection_get_type())
 G_DECLARE_FINAL_TYPE(RwSelection, rw_selection, RW, SELECTION, GObject)
 
@@ -26,5 +26,5 @@ void rw_selection_set_many(RwSelection *self, const char *path, const GPtrArray 
 void rw_selection_add(RwSelection *self, const char *subject);
 void rw_selection_toggle(RwSelection *self, const char *subject);
 
-/* Drops what @route, which may be NULL, does not have. */
-void rw_selection_prune(RwSelection *self, const RwRoute *route);
+/* Drops what @file, which may be NULL, does not have. */
+void rw_selection_prune(RwSelection *self, const RwFile *file);

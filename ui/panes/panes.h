@@ -18,6 +18,9 @@ G_DECLARE_FINAL_TYPE(RwSearch, rw_search, RW, SEARCH, RwPane)
 G_DECLARE_FINAL_TYPE(RwTextEditor, rw_text_editor, RW, TEXT_EDITOR, RwPane)
 G_DECLARE_FINAL_TYPE(RwVariables, rw_variables, RW, VARIABLES, RwPane)
 
+G_DECLARE_FINAL_TYPE(RwMapper, rw_mapper, RW, MAPPER, RwPane)
+
+extern const RwCommandGroup rw_mapper_commands;
 extern const RwCommandGroup rw_tree_commands;
 
 /* Takes the keyboard to the selected row. */

@@ -7,6 +7,8 @@
 /* G_TYPE_NONE where there is nothing to show. */
 static GType choose_editor(const RwProject *project, const char *path) {
   const RwFile *file = rw_project_find_file(project, path);
+  if (file && file->kind == RW_FILE_MAP && file->outline)
+    return rw_mapper_get_type();
   if (g_strcmp0(path, RW_OVERVIEW_PATH) == 0 || (file && file->route && !file->route->is_point))
     return RW_TYPE_CANVAS;
   if (!file)
@@ -86,8 +88,9 @@ static void label_pages(RwWindow *self) {
 static void on_page_selected(RwWindow *self) {
   RwPane *editor = rw_window_get_editor(self);
   const RwPlace user =
-      editor ? rw_project_find_script_user(rw_document_get_project(self->document), editor->path)
-             : (RwPlace){0};
+      editor && !RW_IS_MAPPER(editor)
+          ? rw_project_find_script_user(rw_document_get_project(self->document), editor->path)
+          : (RwPlace){0};
   RwSelection *selection = rw_document_get_selection(self->document);
   gtk_stack_set_visible_child_name(self->editors, editor ? "tabs" : "empty");
   if (user.file)
@@ -116,9 +119,10 @@ void rw_window_reveal(RwWindow *self, const RwPlace *place) {
   rw_pane_reveal(RW_PANE(adw_tab_page_get_child(page)), place);
   if (rw_route_get_point(route))
     rw_pane_reveal(self->tree, place);
-  if (!route || !place->setting)
+  if ((!route && type != rw_mapper_get_type()) || !place->setting)
     return;
-  if (!route->is_point)
+
+  if (route && !route->is_point)
     rw_selection_set(rw_document_get_selection(self->document), route->path,
                      rw_route_has(route, place->subject) ? place->subject : NULL);
   gtk_widget_set_visible(GTK_WIDGET(self->inspector_slot), TRUE);

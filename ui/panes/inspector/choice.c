@@ -74,7 +74,7 @@ static gboolean shows(AdwComboRow *row, const GPtrArray *titles) {
 static void update(GtkWidget *widget) {
   const RwSetting *setting = g_object_get_data(G_OBJECT(widget), "setting");
   const RwForm *form = rw_form_of(widget);
-  if (!rw_form_get_route(form))
+  if (!rw_form_get_route(form) && !rw_form_get_node(form))
     return;
   g_autoptr(GPtrArray) titles = g_ptr_array_new_null_terminated(1, g_free, TRUE);
   const Choices choices = {g_ptr_array_new_with_free_func(g_free), titles};

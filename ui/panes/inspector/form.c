@@ -1,5 +1,7 @@
 #include "ui/panes/inspector/form.h"
 
+#include "engine/map/map.h"
+#include "engine/model/edit-outline.h"
 #include "engine/model/edit.h"
 
 #include <glib/gi18n.h>
@@ -40,17 +42,30 @@ const RwComponent *rw_form_get_component(const RwForm *form) {
   return route ? rw_route_find_component(route, form->subject) : NULL;
 }
 
+const RwOutline *rw_form_get_node(const RwForm *form) {
+  const RwFile *file = rw_project_find_file(rw_document_get_project(form->document), form->path);
+  return file ? rw_outline_find(file->outline, form->subject ? form->subject : "") : NULL;
+}
+
 const char *rw_form_read(const RwForm *form, const char *key) {
   const RwRoute *route = rw_form_get_route(form);
-  const char *value = route ? rw_route_read(route, form->subject, key) : NULL;
+  const RwOutline *node = rw_form_get_node(form);
+  const char *value = route  ? rw_route_read(route, form->subject, key)
+                      : node ? rw_outline_get(node, key)
+                             : NULL;
+  value = value || !node ? value : rw_map_get_default(node, key);
   return value ? value : "";
 }
 
 void rw_form_write(const RwForm *form, const char *key, const char *value) {
-  if (!rw_form_get_route(form) || g_str_equal(rw_form_read(form, key), value))
+  const RwOutline *node = rw_form_get_node(form);
+  if ((!node && !rw_form_get_route(form)) || g_str_equal(rw_form_read(form, key), value))
     return;
   g_autoptr(RwTransaction) transaction = rw_document_begin(form->document);
-  rw_edit_set(transaction, form->path, form->subject, key, value);
+  if (node)
+    rw_edit_outline_set(transaction, form->path, node->address, key, *value ? value : NULL);
+  else
+    rw_edit_set(transaction, form->path, form->subject, key, value);
   rw_document_commit(form->document, transaction, _("Change Setting"), key);
 }
 
@@ -66,6 +81,19 @@ GtkWidget *rw_paragraph_new(const char *text, const char *style) {
   return g_object_new(GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "wrap", TRUE, "wrap-mode",
                       PANGO_WRAP_WORD_CHAR, "max-width-chars", 10, "hexpand", TRUE, "css-classes",
                       (const char *[]){style, NULL}, NULL);
+}
+
+void rw_form_add_heading(const RwForm *form, const char *icon, const char *tone, const char *title,
+                         const char *help) {
+  GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 10, "row-spacing", 2, NULL);
+  GtkWidget *image = g_object_new(GTK_TYPE_IMAGE, "icon-name", icon, "valign", GTK_ALIGN_START, "css-classes",
+                                  (const char *[]){"tile", tone, NULL}, NULL);
+  GtkWidget *caption = rw_paragraph_new(help, "dim-label");
+  gtk_widget_add_css_class(caption, "caption");
+  gtk_grid_attach(grid, image, 0, 0, 1, 2);
+  gtk_grid_attach(grid, rw_paragraph_new(title, "heading"), 1, 0, 1, 1);
+  gtk_grid_attach(grid, caption, 1, 1, 1, 1);
+  gtk_box_append(form->box, GTK_WIDGET(grid));
 }
 
 GtkListBox *rw_form_add_list(const RwForm *form, const char *title) {

@@ -18,6 +18,8 @@ RwForm *rw_form_new(RwSession *session, const char *path, const char *subject);
 /* NULL once it has gone from the project. */
 const RwRoute *rw_form_get_route(const RwForm *form);
 const RwComponent *rw_form_get_component(const RwForm *form);
+/* The map, or that element of it which the form is for; NULL for a form of anything else. */
+const RwOutline *rw_form_get_node(const RwForm *form);
 /* "" where it is not set. */
 const char *rw_form_read(const RwForm *form, const char *key);
 /* Writes to one key in a row are one undo step. */
@@ -25,6 +27,8 @@ void rw_form_write(const RwForm *form, const char *key, const char *value);
 /* Whether @problem is about the form's subject. */
 gboolean rw_form_concerns(const RwForm *form, const RwProblem *problem);
 
+void rw_form_add_heading(const RwForm *form, const char *icon, const char *tone, const char *title,
+                         const char *help);
 /* A boxed list under @title, which may be NULL. */
 GtkListBox *rw_form_add_list(const RwForm *form, const char *title);
 /* Wraps @child in a row that cannot be activated. */
@@ -52,5 +56,8 @@ void rw_form_add_error_row(GtkListBox *list, const char *key);
 void rw_form_add_choice(const RwForm *form, GtkListBox *list, const RwSetting *setting);
 void rw_form_add_properties(const RwForm *form, const RwSetting *setting);
 void rw_form_add_condition_builder(const RwForm *form);
+void rw_form_add_map_rule(const RwForm *form, const RwOutline *node);
+/* Text that changes when the form of @node must be built again. Newly allocated. */
+char *rw_map_rule_get_layout(const RwOutline *node);
 void rw_form_add_problems(const RwForm *form);
 void rw_form_add_activity(const RwForm *form);

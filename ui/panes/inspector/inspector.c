@@ -1,5 +1,6 @@
 /* Builds a form for whatever is selected, from its descriptor. */
 
+#include "ui/document/signals.h"
 #include "ui/panes/inspector/form.h"
 #include "ui/panes/panes.h"
 
@@ -11,7 +12,7 @@ struct _RwInspector {
   GtkScrolledWindow *scroller;
   AdwStatusPage *several;
   const RwForm *form;
-  const RwDescriptor *descriptor; /* that the form was built from */
+  char *layout; /* what the form was built for: a type of component, or the shape of a rule */
 };
 
 G_DEFINE_FINAL_TYPE(RwInspector, rw_inspector, RW_TYPE_PANE)
@@ -45,30 +46,18 @@ static const RwSetting disabled_settings[RW_N_KINDS + 1] = {
 #undef DISABLED
 };
 
-static void add_heading(const RwForm *form, const char *icon, const char *tone, const char *title,
-                        const char *help) {
-  GtkGrid *grid = g_object_new(GTK_TYPE_GRID, "column-spacing", 10, "row-spacing", 2, NULL);
-  GtkWidget *image = g_object_new(GTK_TYPE_IMAGE, "icon-name", icon, "valign", GTK_ALIGN_START, "css-classes",
-                                  (const char *[]){"tile", tone, NULL}, NULL);
-  GtkWidget *caption = rw_paragraph_new(help, "dim-label");
-  gtk_widget_add_css_class(caption, "caption");
-  gtk_grid_attach(grid, image, 0, 0, 1, 2);
-  gtk_grid_attach(grid, rw_paragraph_new(title, "heading"), 1, 0, 1, 1);
-  gtk_grid_attach(grid, caption, 1, 1, 1, 1);
-  gtk_box_append(form->box, GTK_WIDGET(grid));
-}
-
 static void add_note(const RwForm *form) {
   rw_form_add_text_area(form, rw_form_add_list(form, _("Note")), &note_setting, FALSE);
 }
 
 static void build_component(const RwForm *form, const RwRoute *route, const RwComponent *component) {
   const RwDescriptor *descriptor = component->descriptor;
-  add_heading(form, rw_component_get_icon(component), rw_kind_to_string(component->kind),
-              descriptor ? _(descriptor->title) : component->type,
-              route->is_point ? _("A shared point. Drag it from the project onto each route that uses it.")
-              : descriptor    ? _(descriptor->help)
-                              : _("This version of Routewright has no such type."));
+  rw_form_add_heading(form, rw_component_get_icon(component), rw_kind_to_string(component->kind),
+                      descriptor ? _(descriptor->title) : component->type,
+                      route->is_point
+                          ? _("A shared point. Drag it from the project onto each route that uses it.")
+                      : descriptor ? _(descriptor->help)
+                                   : _("This version of Routewright has no such type."));
   GtkListBox *list = rw_form_add_list(form, NULL);
   rw_form_add_field(form, list, &name_setting);
   for (const RwSetting *setting = descriptor ? descriptor->settings : NULL; setting && setting->key;
@@ -89,8 +78,9 @@ static void build_connector(const RwForm *form, const RwConnector *connector) {
   static const char *const titles[RW_N_PORTS] = {N_("Connector"), N_("No Match Connector"),
                                                  N_("Error Connector")};
   g_autofree char *ends = g_strdup_printf(_("From %s to %s"), connector->from->name, connector->to->name);
-  add_heading(form, "rw-connector-symbolic", (const char *[]){"accent", "warning", "error"}[connector->port],
-              _(titles[connector->port]), ends);
+  rw_form_add_heading(form, "rw-connector-symbolic",
+                      (const char *[]){"accent", "warning", "error"}[connector->port],
+                      _(titles[connector->port]), ends);
   GtkListBox *list = rw_form_add_list(form, NULL);
   rw_form_add_field(form, list, &label_setting);
   rw_form_add_field(form, list, &disabled_settings[RW_N_KINDS]);
@@ -104,7 +94,7 @@ static void build_connector(const RwForm *form, const RwConnector *connector) {
 
 static void build_route(const RwForm *form, const RwRoute *route) {
   g_autofree char *path = g_filename_display_name(route->path);
-  add_heading(form, "rw-route-symbolic", "accent", _("Route"), path);
+  rw_form_add_heading(form, "rw-route-symbolic", "accent", _("Route"), path);
   GtkListBox *list = rw_form_add_list(form, NULL);
   rw_form_add_field(form, list, &name_setting);
   rw_form_add_field(form, list, &format_setting);
@@ -113,9 +103,12 @@ static void build_route(const RwForm *form, const RwRoute *route) {
   add_note(form);
 }
 
-static RwForm *build(RwSession *session, const RwRoute *route, const char *subject) {
-  RwForm *form = rw_form_new(session, route->path, subject);
-  if (rw_route_find_component(route, subject))
+static RwForm *build(RwSession *session, const char *path, const char *subject) {
+  RwForm *form = rw_form_new(session, path, subject);
+  const RwRoute *route = rw_form_get_route(form);
+  if (!route)
+    rw_form_add_map_rule(form, rw_form_get_node(form));
+  else if (rw_route_find_component(route, subject))
     build_component(form, route, rw_route_find_component(route, subject));
   else if (rw_route_find_connector(route, subject))
     build_connector(form, rw_route_find_connector(route, subject));
@@ -133,13 +126,18 @@ static void update(RwPane *pane) {
   const guint count = rw_selection_count(selection);
   const char *subject = rw_selection_get_lead(selection);
   const RwComponent *component = route ? rw_route_find_component(route, subject) : NULL;
-  const RwDescriptor *descriptor = component ? component->descriptor : NULL;
-  if (route && count <= 1 && self->form && g_str_equal(self->form->path, route->path) &&
-      g_strcmp0(self->form->subject, subject) == 0 && self->descriptor == descriptor)
+  const char *path = rw_selection_get_path(selection);
+  const RwFile *file = rw_project_find_file(rw_pane_get_project(pane), path);
+  const RwOutline *node =
+      file && file->kind == RW_FILE_MAP ? rw_outline_find(file->outline, subject ? subject : "") : NULL;
+  const gboolean has_form = node || (route && count <= 1);
+  g_autofree char *layout =
+      node ? rw_map_rule_get_layout(node) : g_strdup(component ? component->type : NULL);
+  if (!rw_set_text(&self->layout, layout) && has_form && self->form && g_str_equal(self->form->path, path) &&
+      g_strcmp0(self->form->subject, subject) == 0)
     return;
 
-  self->descriptor = descriptor;
-  self->form = route && count <= 1 ? build(pane->session, route, subject) : NULL;
+  self->form = has_form ? build(pane->session, path, subject) : NULL;
   gtk_scrolled_window_set_child(self->scroller, self->form ? GTK_WIDGET(self->form->box) : NULL);
   if (self->form)
     gtk_viewport_set_scroll_to_focus(GTK_VIEWPORT(gtk_scrolled_window_get_child(self->scroller)), TRUE);
@@ -156,7 +154,13 @@ static void reveal(RwPane *pane, const RwPlace *place) {
     gtk_editable_select_region(GTK_EDITABLE(input), 0, -1);
 }
 
+static void finalize(GObject *object) {
+  g_free(RW_INSPECTOR(object)->layout);
+  G_OBJECT_CLASS(rw_inspector_parent_class)->finalize(object);
+}
+
 static void rw_inspector_class_init(RwInspectorClass *class) {
+  G_OBJECT_CLASS(class)->finalize = finalize;
   RW_PANE_CLASS(class)->on[RW_ON_EDITED] = update;
   RW_PANE_CLASS(class)->on[RW_ON_SELECTED] = update;
   RW_PANE_CLASS(class)->reveal = reveal;
