@@ -1,28 +1,48 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/routewright/Routewright">
+    <file>icons/scalable/actions/rw-ack-symbolic.svg</file>
     <file>icons/scalable/actions/rw-align-bottom-symbolic.svg</file>
     <file>icons/scalable/actions/rw-align-left-symbolic.svg</file>
     <file>icons/scalable/actions/rw-align-right-symbolic.svg</file>
     <file>icons/scalable/actions/rw-align-top-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-base64-symbolic.svg</file>
     <file>icons/scalable/actions/rw-branch-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-charset-symbolic.svg</file>
     <file>icons/scalable/actions/rw-connector-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-convert-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-de-batch-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-error-queue-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-field-copy-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-field-remove-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-field-set-symbolic.svg</file>
     <file>icons/scalable/actions/rw-folder-in-symbolic.svg</file>
     <file>icons/scalable/actions/rw-folder-out-symbolic.svg</file>
     <file>icons/scalable/actions/rw-locker-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-log-symbolic.svg</file>
     <file>icons/scalable/actions/rw-network-in-symbolic.svg</file>
     <file>icons/scalable/actions/rw-network-out-symbolic.svg</file>
     <file>icons/scalable/actions/rw-note-symbolic.svg</file>
     <file>icons/scalable/actions/rw-overview-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-replace-symbolic.svg</file>
     <file>icons/scalable/actions/rw-route-symbolic.svg</file>
     <file>icons/scalable/actions/rw-script-symbolic.svg</file>
     <file>icons/scalable/actions/rw-shared-symbolic.svg</file>
     <file>icons/scalable/actions/rw-sink-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-snapshot-load-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-snapshot-save-symbolic.svg</file>
     <file>icons/scalable/actions/rw-statistics-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-tag-remove-symbolic.svg</file>
     <file>icons/scalable/actions/rw-tag-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-template-symbolic.svg</file>
     <file>icons/scalable/actions/rw-tidy-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-translate-symbolic.svg</file>
     <file>icons/scalable/actions/rw-unknown-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-unzip-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-validate-symbolic.svg</file>
     <file>icons/scalable/actions/rw-variable-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-xslt-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-zip-symbolic.svg</file>
     <file>manual.css</file>
   </gresource>
 </gresources>

@@ -7,6 +7,13 @@ static void add_setting(GString *page, const RwSetting *setting) {
   if (setting->default_value)
     g_string_append_printf(page, "`%s`", setting->default_value);
   g_string_append_printf(page, "%s | %s", setting->required ? "Required" : "", setting->help);
+  if (setting->rows) {
+    g_string_append_printf(page, ". Each is an element `<%s %s=\"…\"", setting->key,
+                           setting->rows->name.attribute);
+    if (setting->rows->value.attribute)
+      g_string_append_printf(page, " %s=\"…\"", setting->rows->value.attribute);
+    g_string_append(page, "/>`");
+  }
   for (const RwChoice *choice = setting->choices; choice && choice->value; choice++)
     g_string_append_printf(page, "%s`%s`", choice == setting->choices ? ". One of " : ", ", choice->value);
   g_string_append(page, " |\n");

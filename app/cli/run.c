@@ -1,5 +1,6 @@
 #include "app/cli/command.h"
 #include "engine/core/limits.h"
+#include "engine/lookup/miss.h"
 #include "engine/model/secrets.h"
 #include "engine/runtime/local-engine.h"
 
@@ -38,6 +39,14 @@ static RwExit report_failure(const GPtrArray *problems, const char *project_argu
   return rw_command_fail(_("The project has errors, so it was not started"));
 }
 
+static void log_misses(const GPtrArray *totals) {
+  for (guint i = 0; i < totals->len; i++) {
+    const RwMiss *total = totals->pdata[i];
+    g_message(ngettext("%llu lookup found no row in %s", "%llu lookups found no row in %s", total->count),
+              (unsigned long long)total->count, total->table);
+  }
+}
+
 static RwExit serve(const RwLaunch *launch, const char *project_argument) {
   g_autoptr(GMainLoop) loop = g_main_loop_new(NULL, FALSE);
   g_unix_signal_add(SIGTERM, on_signal, loop);
@@ -61,6 +70,7 @@ static RwExit serve(const RwLaunch *launch, const char *project_argument) {
   RW_ENGINE_GET_IFACE(engine)->stop(engine);
   g_autoptr(RwStatistics) statistics = RW_ENGINE_GET_IFACE(engine)->read_statistics(engine);
   g_autofree char *ledger = rw_ledger_to_string(&statistics->ledger);
+  log_misses(statistics->miss_totals);
   g_message(_("Stopped. %s"), ledger);
   return RW_EXIT_OK;
 }

@@ -22,7 +22,7 @@ static gboolean same_component(const RwComponent *a, const RwComponent *b) {
   for (guint i = 0; i < a->outgoing->len; i++)
     if (!same_connector(a->outgoing->pdata[i], b->outgoing->pdata[i]))
       return FALSE;
-  return same_pairs(a->settings, b->settings) && same_pairs(a->properties, b->properties);
+  return same_pairs(a->settings, b->settings) && same_pairs(a->rows, b->rows);
 }
 
 static gboolean same_route(const RwRoute *a, const RwRoute *b) {

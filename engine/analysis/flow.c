@@ -37,7 +37,7 @@ static void add_ways(const RwFlow *flow, const RwProject *project, RwStation *st
   }
 
   const RwComponent *handler = station->route->error_handler;
-  if (handler && handler != component)
+  if (handler && handler != component && !(component->descriptor && component->descriptor->parks))
     join(station, (RwWay){rw_flow_find(flow, handler), NULL, TRUE});
 
   const RwRoute *target = rw_project_find_target(project, component);

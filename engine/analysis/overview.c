@@ -1,6 +1,5 @@
 #include "engine/analysis/overview.h"
 
-
 #include <glib/gi18n.h>
 
 /* Parts the path from the id in the id of a route's own input or output. No path has two slashes in a row. */

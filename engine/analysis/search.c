@@ -38,9 +38,11 @@ static void search_component(const Search *search, const RwRoute *route, const R
     const RwPair *pair = &g_array_index(component->settings, RwPair, i);
     look_at_pair(search, rw_component_place(component, route, pair->name), pair->name, pair->value);
   }
-  for (guint i = 0; i < component->properties->len; i++) {
-    const RwPair *pair = &g_array_index(component->properties, RwPair, i);
-    look_at_pair(search, rw_component_place(component, route, "property"), pair->name, pair->value);
+  for (guint i = 0; i < component->rows->len; i++) {
+    const RwPair *pair = &g_array_index(component->rows, RwPair, i);
+    look_at_pair(search,
+                 rw_component_place(component, route, rw_descriptor_get_rows_key(component->descriptor)),
+                 pair->name, pair->value);
   }
 }
 

@@ -24,6 +24,8 @@ static const Term globals[] = {
     {"output", N_("The messages that go on"), FALSE},
     {"require", N_("(library)"), FALSE},
     {"getVariable", N_("(name)"), FALSE},
+    {"lookup", N_("(table, key)"), FALSE},
+    {"lookupAll", N_("(table, key)"), FALSE},
     {"log", N_("(values…) into the history"), FALSE},
     {"generateUuid", "()", FALSE},
     {"formatDate", N_("(date, pattern)"), FALSE},
@@ -47,6 +49,7 @@ static const Term message_members[] = {
     {"setProperty", N_("(name, value)"), FALSE},
     {"addError", N_("(cause)"), FALSE},
     {"getErrors", "()", FALSE},
+    {"loadMessageSnapshot", N_("(name)"), FALSE},
     {"text", N_("The whole message"), FALSE},
     {0},
 };

@@ -25,3 +25,11 @@ gboolean rw_sync_folder(const char *folder) {
   close(fd);
   return ok;
 }
+
+void rw_append_name_part(GString *out, const char *value) {
+  for (; *value; value++) {
+    const gboolean is_unsafe =
+        (guchar)*value < ' ' || strchr("/\\:*?\"<>|", *value) || (out->len == 0 && strchr(".-", *value));
+    g_string_append_c(out, is_unsafe ? (char)'_' : *value);
+  }
+}

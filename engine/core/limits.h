@@ -13,6 +13,7 @@
 #define RW_MAX_CONDITION_DEPTH 100U
 #define RW_MAX_PASS_DEPTH 1000U
 #define RW_MAX_PASS_STEPS 1000000U
+#define RW_MAX_PARTS 100000U /* that a filter splits one message into */
 #define RW_MAX_FAILURES_PER_MESSAGE 20U
 #define RW_MAX_CONNECTIONS 2000U
 

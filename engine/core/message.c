@@ -18,7 +18,8 @@ struct RwMessage {
   GHashTable *properties; /* nullable; shared between messages, so never changed */
   GStrv errors;           /* nullable */
   RwRecovery recovery;
-  GStrv focus; /* nullable; each pattern and then what it stands for, outermost first */
+  GStrv focus;           /* nullable; each pattern and then what it stands for, outermost first */
+  GHashTable *snapshots; /* nullable; name → Body, and shared as the properties are */
 };
 
 static Body *body_new(const RwFormat *format, GBytes *bytes, RwEncoding encoding) {
@@ -32,8 +33,13 @@ static void body_clear(Body *body) {
   g_bytes_unref(body->bytes);
 }
 
+static void body_unref(Body *body) {
+  g_atomic_rc_box_release_full(body, (GDestroyNotify)body_clear);
+}
+
 static void message_clear(RwMessage *message) {
-  g_atomic_rc_box_release_full(message->body, (GDestroyNotify)body_clear);
+  body_unref(message->body);
+  g_clear_pointer(&message->snapshots, g_hash_table_unref);
   g_clear_pointer(&message->properties, g_hash_table_unref);
   g_strfreev(message->errors);
   g_strfreev(message->focus);
@@ -42,8 +48,12 @@ static void message_clear(RwMessage *message) {
 /* Takes @body. */
 static RwMessage *copy_with_body(const RwMessage *message, Body *body) {
   RwMessage *copy = g_atomic_rc_box_new(RwMessage);
-  *copy = (RwMessage){body, message->properties ? g_hash_table_ref(message->properties) : NULL,
-                      g_strdupv(message->errors), message->recovery, g_strdupv(message->focus)};
+  *copy = (RwMessage){body,
+                      message->properties ? g_hash_table_ref(message->properties) : NULL,
+                      g_strdupv(message->errors),
+                      message->recovery,
+                      g_strdupv(message->focus),
+                      message->snapshots ? g_hash_table_ref(message->snapshots) : NULL};
   return copy;
 }
 
@@ -96,7 +106,7 @@ const RwIndex *rw_message_get_index(const RwMessage *message, GError **error) {
   return g_atomic_pointer_get(&body->index);
 }
 
-static char *apply_focus(const RwMessage *message, const char *path) {
+char *rw_message_apply_focus(const RwMessage *message, const char *path) {
   char *text = g_strdup(path);
   for (char **pair = message->focus; pair && *pair; pair += 2) {
     g_autofree char *before = text;
@@ -109,7 +119,7 @@ static char *apply_focus(const RwMessage *message, const char *path) {
 static const RwPath *adapt(const RwMessage *message, const RwPath *path, RwPath **own, GError **error) {
   if (path->format == message->body->format && !(path->many && message->focus))
     return path;
-  g_autofree char *text = apply_focus(message, path->text);
+  g_autofree char *text = rw_message_apply_focus(message, path->text);
   *own = rw_path_parse(message->body->format, text, error);
   return *own;
 }
@@ -118,7 +128,7 @@ RwMessage *rw_message_with_focus(const RwMessage *message, const char *pattern, 
   RwMessage *view = copy(message);
   const guint count = view->focus ? g_strv_length(view->focus) : 0;
   view->focus = g_renew(char *, view->focus, count + 3);
-  view->focus[count] = apply_focus(message, pattern);
+  view->focus[count] = rw_message_apply_focus(message, pattern);
   view->focus[count + 1] = rw_path_bind(message->body->format, view->focus[count], place);
   view->focus[count + 2] = NULL;
   return view;
@@ -206,14 +216,53 @@ RwMessage *rw_message_with_text(const RwMessage *message, const char *text, GErr
   return rw_message_with_body(message, message->body->format, bytes, message->body->encoding, error);
 }
 
+RwMessage *rw_message_with_snapshot(const RwMessage *message, const char *name, const RwMessage *content,
+                                    GError **error) {
+  g_autoptr(GHashTable) snapshots =
+      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)body_unref);
+  g_hash_table_insert(snapshots, g_strdup(name), g_atomic_rc_box_acquire(content->body));
+  gsize size = g_bytes_get_size(content->body->bytes);
+  g_autoptr(GList) names = rw_message_list_snapshots(message);
+  for (const GList *other = names; other; other = other->next) {
+    if (g_str_equal(other->data, name))
+      continue;
+    Body *body = g_hash_table_lookup(message->snapshots, other->data);
+    size += g_bytes_get_size(body->bytes);
+    g_hash_table_insert(snapshots, g_strdup(other->data), g_atomic_rc_box_acquire(body));
+  }
+  if (size > RW_MAX_MESSAGE_SIZE) {
+    rw_fail(error, RW_ERROR_INVALID, _("The message’s snapshots would pass the limit of %zu MB"),
+            RW_MAX_MESSAGE_SIZE / RW_MEBIBYTE);
+    return NULL;
+  }
+  RwMessage *changed = copy(message);
+  g_clear_pointer(&changed->snapshots, g_hash_table_unref);
+  changed->snapshots = g_steal_pointer(&snapshots);
+  return changed;
+}
+
+RwMessage *rw_message_load_snapshot(const RwMessage *message, const char *name, GError **error) {
+  Body *body = message->snapshots ? g_hash_table_lookup(message->snapshots, name) : NULL;
+  if (body)
+    return copy_with_body(message, g_atomic_rc_box_acquire(body));
+  rw_fail(error, RW_ERROR_INVALID, _("The message has no snapshot “%s”. Save it earlier on this path"), name);
+  return NULL;
+}
+
+static GList *list_names(GHashTable *table) {
+  return table ? g_list_sort(g_hash_table_get_keys(table), (GCompareFunc)strcmp) : NULL;
+}
+
+GList *rw_message_list_snapshots(const RwMessage *message) {
+  return list_names(message->snapshots);
+}
+
 const char *rw_message_get_property(const RwMessage *message, const char *name) {
   return message->properties ? g_hash_table_lookup(message->properties, name) : NULL;
 }
 
 GList *rw_message_list_properties(const RwMessage *message) {
-  if (!message->properties)
-    return NULL;
-  return g_list_sort(g_hash_table_get_keys(message->properties), (GCompareFunc)strcmp);
+  return list_names(message->properties);
 }
 
 RwMessage *rw_message_with_property(const RwMessage *message, const char *name, const char *value) {

@@ -46,6 +46,18 @@ RwMessage *rw_message_with_body(const RwMessage *message, const RwFormat *format
  * counted from 0. Views nest. Conditions and templates thus work on one item of a list. */
 RwMessage *rw_message_with_focus(const RwMessage *message, const char *pattern, guint place);
 
+/* @path as it is meant in that view. Newly allocated. */
+char *rw_message_apply_focus(const RwMessage *message, const char *path);
+
+/* A snapshot is earlier content that travels with the message under a name. This one keeps the content of
+ * @content, in place of any that has the name. Together they may be as large as a message. */
+RwMessage *rw_message_with_snapshot(const RwMessage *message, const char *name, const RwMessage *content,
+                                    GError **error);
+/* A new reference: @message with the content that is kept under @name. */
+RwMessage *rw_message_load_snapshot(const RwMessage *message, const char *name, GError **error);
+/* The names in alphabetical order. Free the list, not the names. */
+GList *rw_message_list_snapshots(const RwMessage *message);
+
 const char *rw_message_get_property(const RwMessage *message, const char *name);
 /* The names in alphabetical order. Free the list, not the names. */
 GList *rw_message_list_properties(const RwMessage *message);

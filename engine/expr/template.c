@@ -36,17 +36,37 @@ static const char *take_reference(RwOperand *part, const char *at, const RwScope
   return rw_operand_parse_reference(part, reference, scope, error) ? end + 1 : NULL;
 }
 
-RwTemplate *rw_template_compile(const char *text, const RwScope *scope, GError **error) {
+/* On failure @text is left at the mistake. */
+static RwTemplate *compile(const char **text, const RwScope *scope, GError **error) {
   g_autoptr(RwTemplate) template = g_new(RwTemplate, 1);
   template->parts = rw_operand_array_new();
-  while (*text) {
+  while (**text) {
     RwOperand part;
-    text = opens_reference(text) ? take_reference(&part, text, scope, error) : take_text(&part, text);
-    if (!text)
+    const char *rest =
+        opens_reference(*text) ? take_reference(&part, *text, scope, error) : take_text(&part, *text);
+    if (!rest)
       return NULL;
     g_array_append_val(template->parts, part);
+    *text = rest;
   }
   return g_steal_pointer(&template);
+}
+
+RwTemplate *rw_template_compile(const char *text, const RwScope *scope, GError **error) {
+  return compile(&text, scope, error);
+}
+
+RwTemplate *rw_template_compile_file(const char *text, const RwScope *scope, GError **error) {
+  g_autoptr(GError) mistake = NULL;
+  const char *place = text;
+  RwTemplate *template = compile(&place, scope, &mistake);
+  if (template)
+    return template;
+  int line = 1;
+  for (; text < place; text++)
+    line += *text == '\n' || (*text == '\r' && text[1] != '\n');
+  g_set_error_literal(error, RW_LINE_ERROR, line, mistake->message);
+  return NULL;
 }
 
 void rw_template_free(RwTemplate *template) {
@@ -66,8 +86,8 @@ static void append_values(GString *out, const GPtrArray *values, RwQuoteFunc quo
   }
 }
 
-char *rw_template_render(const RwTemplate *template, const RwMessage *message, RwQuoteFunc quote,
-                         GError **error) {
+static char *render(const RwTemplate *template, const RwMessage *message, RwQuoteFunc quote,
+                    RwEscapeFunc escape, gconstpointer data, GError **error) {
   g_autoptr(GString) out = g_string_new(NULL);
   for (guint i = 0; i < template->parts->len; i++) {
     const RwOperand *part = &g_array_index(template->parts, RwOperand, i);
@@ -82,9 +102,26 @@ char *rw_template_render(const RwTemplate *template, const RwMessage *message, R
     g_autoptr(GPtrArray) values = rw_operand_evaluate(part, message, error);
     if (!values)
       return NULL;
-    append_values(out, values, quote);
+    g_autoptr(GString) joined = escape ? g_string_new(NULL) : NULL;
+    append_values(escape ? joined : out, values, quote);
+    if (escape && !escape(data, joined->str, out, error))
+      return NULL;
   }
   return g_string_free(g_steal_pointer(&out), FALSE);
+}
+
+char *rw_template_render(const RwTemplate *template, const RwMessage *message, RwQuoteFunc quote,
+                         GError **error) {
+  return render(template, message, quote, NULL, NULL, error);
+}
+
+char *rw_template_render_escaped(const RwTemplate *template, const RwMessage *message, RwEscapeFunc escape,
+                                 gconstpointer data, GError **error) {
+  return render(template, message, NULL, escape, data, error);
+}
+
+gboolean rw_escape_for_format(gconstpointer format, const char *value, GString *out, GError **error) {
+  return ((const RwFormat *)format)->escape(format, value, out, error);
 }
 
 char *rw_template_expand(const char *text, const RwScope *scope, GError **error) {

@@ -1,30 +1,17 @@
+#include "engine/filters/job.h"
 #include "engine/script/script.h"
 
 #include <glib/gi18n.h>
 
-typedef struct {
-  RwFilter base;
-  RwScript *script;
-} JavaScript;
-
-static gboolean run(const RwFilter *filter, RwVisit *visit, GError **error) {
-  return rw_script_run(((const JavaScript *)filter)->script, visit, error);
-}
-
-static void filter_free(RwFilter *filter) {
-  rw_script_free(((JavaScript *)filter)->script);
-  g_free(filter);
+static gboolean emit(const RwJob *job, GError **error) {
+  return rw_script_run(job->state, job->visit, error);
 }
 
 static RwFilter *filter_new(const RwSettings *settings, GError **error) {
   RwScript *script =
       rw_script_new(rw_settings_get_text(settings, "script"), rw_settings_get_source(settings, "script"),
                     rw_settings_get_scope(settings), error);
-  if (!script)
-    return NULL;
-  JavaScript *self = g_new(JavaScript, 1);
-  *self = (JavaScript){{run, filter_free}, script};
-  return &self->base;
+  return script ? rw_filter_new_emitting(settings, emit, script, (GDestroyNotify)rw_script_free) : NULL;
 }
 
 static const RwSetting settings[] = {

@@ -1,18 +1,13 @@
-#include "engine/runtime/component.h"
+#include "engine/filters/job.h"
 
 #include <glib/gi18n.h>
 
-static gboolean run(const RwFilter *filter, RwVisit *visit, GError **error) {
-  rw_visit_emit(visit, visit->message, NULL);
-  return TRUE;
-}
-
-static void filter_free(RwFilter *filter) {
-  g_free(filter);
+static RwMessage *change(const RwJob *job, GError **error) {
+  return rw_message_ref(job->message);
 }
 
 static RwFilter *filter_new(const RwSettings *settings, GError **error) {
-  return g_memdup2(&(RwFilter){run, filter_free}, sizeof(RwFilter));
+  return rw_filter_new_changing(settings, change, NULL, NULL);
 }
 
 const RwDescriptor rw_no_op_descriptor = {

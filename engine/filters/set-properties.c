@@ -1,41 +1,29 @@
-#include "engine/runtime/component.h"
+#include "engine/filters/job.h"
 
 #include <glib/gi18n.h>
 
-typedef struct {
-  RwFilter base;
-  const GArray *assignments;
-} SetProperties;
-
-static gboolean run(const RwFilter *filter, RwVisit *visit, GError **error) {
-  const GArray *assignments = ((const SetProperties *)filter)->assignments;
-  g_autoptr(RwMessage) message = rw_message_ref(visit->message);
-  for (guint i = 0; i < assignments->len; i++) {
-    const RwAssignment *assignment = &g_array_index(assignments, RwAssignment, i);
-    g_autofree char *value = rw_template_render(assignment->value, message, NULL, error);
-    if (!value)
-      return FALSE;
-    rw_message_replace(&message, rw_message_with_property(message, assignment->name, value));
-  }
-  rw_visit_emit(visit, message, NULL);
-  return TRUE;
-}
-
-static void filter_free(RwFilter *filter) {
-  g_free(filter);
+static RwMessage *apply(const RwJob *job, const RwRow *row, RwMessage *message, GError **error) {
+  g_autofree char *value = rw_template_render(row->value, message, NULL, error);
+  return value ? rw_message_with_property(message, row->name, value) : NULL;
 }
 
 static RwFilter *filter_new(const RwSettings *settings, GError **error) {
-  SetProperties *self = g_new(SetProperties, 1);
-  *self = (SetProperties){{run, filter_free}, rw_settings_get_assignments(settings)};
-  return &self->base;
+  return rw_filter_new_for_rows(settings, apply);
 }
+
+static const RwRowLayout rows = {
+    .name = {"name", RW_CELL_PROPERTY, N_("Property name")},
+    .value = {"value", RW_CELL_TEMPLATE, N_("Value, such as ${PID-3.1}")},
+    .add_label = N_("Add Property"),
+    .remove_label = N_("Remove Property"),
+};
 
 static const RwSetting settings[] = {
     {.key = "property",
-     .type = RW_SETTING_PROPERTIES,
+     .type = RW_SETTING_ROWS,
      .title = N_("Properties"),
-     .help = N_("Set in order. A value may hold ${PV1-3.1}, ${@property} and $(Variable)")},
+     .help = N_("Set in order. A value may hold ${PV1-3.1}, ${@property} and $(Variable)"),
+     .rows = &rows},
     {0},
 };
 

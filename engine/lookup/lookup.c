@@ -70,16 +70,30 @@ const RwTable *rw_lookup_get_table(const RwLookup *lookup) {
   return lookup->file->table;
 }
 
+/* Past the limit, misses are still counted for their table. */
+static void note_miss(const RwLookup *lookup, const char *const *values, RwVisit *visit) {
+  if (!visit->misses)
+    visit->misses = rw_misses_new();
+  for (guint i = RW_MOST_MISSES; i < visit->misses->len; i++) {
+    RwMiss *others = visit->misses->pdata[i];
+    if (g_str_equal(others->table, lookup->file->path)) {
+      others->count++;
+      return;
+    }
+  }
+  const gboolean has_room = visit->misses->len < RW_MOST_MISSES;
+  g_ptr_array_add(visit->misses, rw_miss_new(lookup->file->path, has_room ? lookup->keys : NULL,
+                                             has_room ? values : NULL, 1));
+}
+
 GArray *rw_lookup_find_rows(const RwLookup *lookup, const char *const *values, guint limit, RwVisit *visit) {
   GArray *rows = g_array_new(FALSE, FALSE, sizeof(guint));
   for (guint row = rw_table_index_find(lookup->index, values); row != RW_NO_ROW && rows->len < limit;
        row = rw_table_index_next(lookup->index, row))
     g_array_append_val(rows, row);
 
-  if (rows->len == 0 && !visit->misses)
-    visit->misses = rw_misses_new();
-  if (rows->len == 0 && visit->misses->len < RW_MOST_MISSES)
-    g_ptr_array_add(visit->misses, rw_miss_new(lookup->file->path, lookup->keys, values, 1));
+  if (rows->len == 0)
+    note_miss(lookup, values, visit);
   return rows;
 }
 

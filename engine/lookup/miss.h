@@ -6,7 +6,7 @@
 typedef struct {
   char *table; /* its path */
   GStrv columns;
-  GStrv values;
+  GStrv values; /* NULL, as the columns are, where it stands for the keys that a pass had no room for */
   guint64 count;
 } RwMiss;
 

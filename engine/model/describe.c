@@ -8,11 +8,11 @@
 #define UNSET "…"
 
 static char *describe_setting(const RwComponent *component, const RwSetting *setting, const RwScope *scope) {
-  if (setting->type == RW_SETTING_PROPERTIES) {
+  if (setting->type == RW_SETTING_ROWS) {
     GString *names = g_string_new(NULL);
-    for (guint i = 0; i < component->properties->len; i++)
+    for (guint i = 0; i < component->rows->len; i++)
       g_string_append_printf(names, "%s%s", i > 0 ? ", " : "",
-                             g_array_index(component->properties, RwPair, i).name);
+                             g_array_index(component->rows, RwPair, i).name);
     return g_string_free(names, FALSE);
   }
   const char *written = rw_component_get_setting(component, setting->key);

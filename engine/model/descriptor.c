@@ -47,6 +47,11 @@ const RwSetting *rw_descriptor_find_setting_of_type(const RwDescriptor *descript
   return NULL;
 }
 
+const char *rw_descriptor_get_rows_key(const RwDescriptor *descriptor) {
+  const RwSetting *setting = rw_descriptor_find_setting_of_type(descriptor, RW_SETTING_ROWS);
+  return setting ? setting->key : NULL;
+}
+
 gboolean rw_descriptor_is_sink(const RwDescriptor *descriptor) {
   return descriptor && descriptor->kind == RW_KIND_OUTPUT && !descriptor->new_output && !descriptor->junction;
 }
@@ -58,7 +63,7 @@ gboolean rw_descriptor_has_port(const RwDescriptor *descriptor, RwPort port) {
   case RW_KIND_OUTPUT:
     return port == RW_PORT_ERROR && (descriptor->new_output || descriptor->junction == RW_JUNCTION_POINT);
   default:
-    return TRUE;
+    return !descriptor->parks;
   }
 }
 

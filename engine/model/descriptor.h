@@ -35,9 +35,9 @@ typedef enum {
   RW_SETTING_FORMAT, /* that of the messages which leave the filter */
   RW_SETTING_TABLE,  /* the name of a lookup table */
   RW_SETTING_PATH,   /* a field of the messages that arrive */
-  RW_SETTING_PROPERTIES, /* child elements that each give a property a template */
-  RW_SETTING_POINT,      /* the id of a shared communication point of the component's kind */
-  RW_SETTING_ROUTE,      /* the id of another route */
+  RW_SETTING_ROWS,   /* child elements, named by the key, that each hold a name and a value */
+  RW_SETTING_POINT,  /* the id of a shared communication point of the component's kind */
+  RW_SETTING_ROUTE,  /* the id of another route */
 } RwSettingType;
 
 /* An input or output that is no endpoint itself, but joins its route to another part of the project. */
@@ -52,6 +52,26 @@ typedef struct {
   const char *title;
 } RwChoice;
 
+typedef enum {
+  RW_CELL_TEXT,
+  RW_CELL_PROPERTY, /* the name of one that the row sets */
+  RW_CELL_PATH,
+  RW_CELL_TEMPLATE, /* only as a value */
+} RwCellType;
+
+typedef struct {
+  const char *attribute; /* NULL where rows have no value */
+  RwCellType type;
+  const char *title;
+} RwCell;
+
+typedef struct {
+  RwCell name;
+  RwCell value;
+  const char *add_label;
+  const char *remove_label;
+} RwRowLayout;
+
 typedef struct {
   const char *key;
   RwSettingType type;
@@ -64,6 +84,7 @@ typedef struct {
   const RwChoice *choices; /* ended by an empty row */
   const char *suffix;      /* of a file */
   const char *starter;     /* what a new component's file holds; NULL if it gets none */
+  const RwRowLayout *rows;
 } RwSetting;
 
 typedef struct RwSettings RwSettings;
@@ -81,7 +102,10 @@ typedef struct {
   const RwSetting *settings; /* ended by an empty row; NULL if there are none */
 
   RwJunction junction;
-  gboolean costly; /* a filter that is better run after messages have been sorted out */
+  gboolean costly;   /* a filter that is better run after messages have been sorted out */
+  gboolean rewrites; /* a filter that may change any field, and not only those that it names */
+  gboolean parks;    /* a filter that has no ports, and whose failures go straight to the Error Queue */
+  const char *const *gives; /* the properties that it sets by itself; NULL-terminated, or NULL */
 
   /* The one that suits the kind. It only checks and copies its settings: it opens and writes nothing.
    * An output without one ends messages where they are, and has no queue. */
@@ -98,6 +122,8 @@ guint rw_descriptor_count_settings(const RwDescriptor *descriptor);
 const RwSetting *rw_descriptor_find_setting(const RwDescriptor *descriptor, const char *key);
 /* The first of that type; NULL if there is none, or if @descriptor is NULL. */
 const RwSetting *rw_descriptor_find_setting_of_type(const RwDescriptor *descriptor, RwSettingType type);
+/* The key of its rows, of which it has at most one list; NULL if it has none. */
+const char *rw_descriptor_get_rows_key(const RwDescriptor *descriptor);
 /* Whether it is an output that only discards. @descriptor may be NULL. */
 gboolean rw_descriptor_is_sink(const RwDescriptor *descriptor);
 gboolean rw_descriptor_has_port(const RwDescriptor *descriptor, RwPort port);

@@ -228,20 +228,24 @@ void rw_edit_set(RwTransaction *transaction, const char *route, const char *subj
 void rw_edit_set_property(RwTransaction *transaction, const char *route, const char *id, guint row,
                           const RwPair *pair) {
   xmlNode *component = rw_transaction_find(transaction, route, id);
-  if (!component)
+  const RwSetting *setting =
+      component ? rw_descriptor_find_setting_of_type(rw_draft_get_descriptor(component), RW_SETTING_ROWS)
+                : NULL;
+  if (!setting)
     return;
   xmlNode *found = NULL;
   RW_XML_FOR_EACH (child, component)
-    if (!found && rw_xml_is(child, "property") && row-- == 0)
+    if (!found && rw_xml_is(child, setting->key) && row-- == 0)
       found = child;
   if (!pair) {
     rw_xml_remove(found);
     return;
   }
   if (!found)
-    found = rw_xml_add(component, "property");
-  rw_xml_set(found, "name", pair->name);
-  rw_xml_set(found, "value", pair->value);
+    found = rw_xml_add(component, setting->key);
+  rw_xml_set(found, setting->rows->name.attribute, pair->name);
+  if (setting->rows->value.attribute)
+    rw_xml_set(found, setting->rows->value.attribute, pair->value);
 }
 
 void rw_edit_set_text(RwTransaction *transaction, const char *path, const char *text) {

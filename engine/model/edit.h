@@ -27,7 +27,7 @@ void rw_edit_set(RwTransaction *transaction, const char *route, const char *subj
 /* Adds @rule to those that are not reported for @subject, or for the whole file if that is NULL. */
 void rw_edit_silence(RwTransaction *transaction, const char *route, const char *subject, const char *rule);
 
-/* Changes row @row of a list of properties, or adds one after the last. A NULL @pair removes the row. */
+/* Changes row @row of a component's rows, or adds one after the last. A NULL @pair removes the row. */
 void rw_edit_set_property(RwTransaction *transaction, const char *route, const char *id, guint row,
                           const RwPair *pair);
 

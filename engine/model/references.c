@@ -1,5 +1,7 @@
 #include "engine/model/references.h"
 
+#include "engine/expr/template.h"
+
 static void use_clear(RwUse *use) {
   g_free(use->name);
 }
@@ -74,22 +76,54 @@ static void add_script(const RwProject *project, const RwFile *script, GArray *u
   }
 }
 
+static void add_named(RwUse use, RwUseKind kind, const char *name, GArray *uses) {
+  use.kind = kind;
+  use.name = g_strdup(name);
+  g_array_append_val(uses, use);
+}
+
+static void add_cell(RwCellType type, const char *text, RwUse use, GArray *uses) {
+  if (type == RW_CELL_PATH || type == RW_CELL_TEMPLATE)
+    scan(text, IN_TEMPLATE, use, uses);
+  if (type == RW_CELL_PATH || type == RW_CELL_PROPERTY)
+    add_named(use, type == RW_CELL_PATH ? RW_USE_FIELD : RW_USE_PROPERTY_SET, text, uses);
+}
+
+static void add_template(const RwFile *file, const char *key, GArray *uses) {
+  const RwSpan span = rw_span_of_bytes(file->bytes);
+  g_autofree char *text = g_strndup(span.data, span.size);
+  g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+  for (guint i = 0; lines[i]; i++)
+    scan(lines[i], IN_TEMPLATE, (RwUse){.file = file->path, .setting = key, .line = i + 1}, uses);
+}
+
 void rw_component_list_uses(const RwProject *project, const RwRoute *route, const RwComponent *component,
                             GArray *uses) {
+  const RwDescriptor *descriptor = component->descriptor;
   for (guint i = 0; i < component->settings->len; i++) {
     const RwPair *pair = &g_array_index(component->settings, RwPair, i);
-    if (rw_descriptor_find_setting(component->descriptor, pair->name)->type != RW_SETTING_FILE)
-      scan(pair->value, IN_TEMPLATE, (RwUse){.file = route->path, .setting = pair->name, .line = pair->line},
-           uses);
+    const RwSettingType type = rw_descriptor_find_setting(descriptor, pair->name)->type;
+    if (type != RW_SETTING_FILE)
+      add_cell(type == RW_SETTING_PATH ? RW_CELL_PATH : RW_CELL_TEMPLATE, pair->value,
+               (RwUse){.file = route->path, .setting = pair->name, .line = pair->line}, uses);
   }
-  for (guint i = 0; i < component->properties->len; i++) {
-    const RwPair *pair = &g_array_index(component->properties, RwPair, i);
-    const RwUse set = {RW_USE_PROPERTY_SET, g_strdup(pair->name), route->path, "property", pair->line};
-    scan(pair->value, IN_TEMPLATE, set, uses);
-    g_array_append_val(uses, set);
+  const RwSetting *rows = rw_descriptor_find_setting_of_type(descriptor, RW_SETTING_ROWS);
+  for (guint i = 0; i < component->rows->len; i++) {
+    const RwPair *pair = &g_array_index(component->rows, RwPair, i);
+    const RwUse use = {.file = route->path, .setting = rows->key, .line = pair->line};
+    add_cell(rows->rows->value.type, pair->value, use, uses);
+    add_cell(rows->rows->name.type, pair->name, use, uses);
   }
+  for (const char *const *name = descriptor ? descriptor->gives : NULL; name && *name; name++)
+    add_named((RwUse){.file = route->path, .line = component->line, .unasked = TRUE}, RW_USE_PROPERTY_SET,
+              *name, uses);
+  if (descriptor && descriptor->rewrites)
+    add_named((RwUse){.file = route->path, .line = component->line}, RW_USE_FIELD, NULL, uses);
+
   g_autofree char *path = rw_component_find_script(component, route);
-  const RwFile *script = rw_project_find_file(project, path);
-  if (script)
-    add_script(project, script, uses);
+  const RwFile *file = rw_project_find_file(project, path);
+  if (file && g_str_has_suffix(path, RW_TEMPLATE_SUFFIX) && file->problems->len == 0)
+    add_template(file, rw_descriptor_find_setting_of_type(descriptor, RW_SETTING_FILE)->key, uses);
+  else if (file)
+    add_script(project, file, uses);
 }

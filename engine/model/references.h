@@ -20,6 +20,7 @@ typedef struct {
   const char *file; /* these two are borrowed from the project */
   const char *setting;
   guint line;
+  gboolean unasked; /* a property that the type of component always sets */
 } RwUse;
 
 /* A new array of RwUse that owns their names. */

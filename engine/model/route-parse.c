@@ -89,14 +89,16 @@ static void parse_settings(const Parser *parser, xmlNode *node, RwComponent *com
       component->note = get_text(parser, child);
       continue;
     }
-    if (!setting || setting->type != RW_SETTING_PROPERTIES) {
+    if (!setting || setting->type != RW_SETTING_ROWS) {
       report_unknown_element(parser, child, component->id);
       continue;
     }
-    check_attributes(parser, child, component->id, (const char *const[]){"name", "value", NULL}, NULL);
-    const RwPair pair = {get_or(parser, child, "name", ""), get_or(parser, child, "value", ""),
+    const char *name = setting->rows->name.attribute;
+    const char *value = setting->rows->value.attribute;
+    check_attributes(parser, child, component->id, (const char *const[]){name, value, NULL}, NULL);
+    const RwPair pair = {get_or(parser, child, name, ""), value ? get_or(parser, child, value, "") : "",
                          rw_xml_line(child)};
-    g_array_append_val(component->properties, pair);
+    g_array_append_val(component->rows, pair);
   }
 }
 

@@ -12,7 +12,7 @@ const char *const rw_connector_attributes[] = {"from", "port",     "to",      "l
 
 static void component_free(RwComponent *component) {
   g_array_unref(component->settings);
-  g_array_unref(component->properties);
+  g_array_unref(component->rows);
   g_ptr_array_unref(component->incoming);
   g_ptr_array_unref(component->outgoing);
   g_free(component);
@@ -34,7 +34,7 @@ RwRoute *rw_route_new(const char *path) {
 RwComponent *rw_route_add_component(RwRoute *route, RwComponent component) {
   component.number = route->components->len;
   component.settings = g_array_new(FALSE, FALSE, sizeof(RwPair));
-  component.properties = g_array_new(FALSE, FALSE, sizeof(RwPair));
+  component.rows = g_array_new(FALSE, FALSE, sizeof(RwPair));
   component.incoming = g_ptr_array_new();
   component.outgoing = g_ptr_array_new();
   RwComponent *added = g_memdup2(&component, sizeof component);

@@ -33,7 +33,7 @@ typedef struct {
   const char *note;               /* nullable */
   gboolean disabled;
   GArray *settings;    /* RwPair, as written */
-  GArray *properties;  /* RwPair, of its RW_SETTING_PROPERTIES setting */
+  GArray *rows;        /* RwPair, of its RW_SETTING_ROWS setting */
   GPtrArray *incoming; /* RwConnector */
   GPtrArray *outgoing; /* RwConnector, in the order in which they get a message */
   gboolean has_position;

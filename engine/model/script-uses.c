@@ -158,8 +158,8 @@ static GArray *split_into_tokens(RwSpan source) {
 }
 
 static void add_use(GArray *uses, const RwFile *script, RwUseKind kind, const Token *name, guint line) {
-  const RwUse use = {kind, name ? g_strndup(name->span.data, name->span.size) : NULL, script->path, "script",
-                     line};
+  const RwUse use = {
+      kind, name ? g_strndup(name->span.data, name->span.size) : NULL, script->path, "script", line, FALSE};
   g_array_append_val(uses, use);
 }
 

@@ -23,7 +23,7 @@ struct RwSettings {
   const RwRoute *route;
   const RwComponent *component;
   RwScope scope;
-  GArray *assignments;
+  GArray *rows;
   Value values[]; /* one for each of the descriptor's settings */
 };
 
@@ -127,8 +127,7 @@ static gboolean parse_value(const RwSettings *settings, const RwSetting *setting
   }
 }
 
-/* A setting's value reaches logs, and a property's the history. */
-static gboolean check_for_secrets(const RwSettings *settings, const char *written, GError **error) {
+gboolean rw_settings_refuse_secrets(const RwSettings *settings, const char *written, GError **error) {
   g_autoptr(GPtrArray) names = rw_text_list_variables(written);
   for (guint i = 0; i < names->len; i++) {
     const RwVariable *variable =
@@ -143,7 +142,7 @@ static gboolean check_for_secrets(const RwSettings *settings, const char *writte
 
 static gboolean resolve(const RwSettings *settings, const RwSetting *setting, const char *written,
                         Value *value, GError **error) {
-  if (!check_for_secrets(settings, written, error))
+  if (!rw_settings_refuse_secrets(settings, written, error))
     return FALSE;
   if (setting->type == RW_SETTING_TEMPLATE) {
     value->template = rw_template_compile(written, &settings->scope, error);
@@ -175,26 +174,52 @@ static void resolve_setting(RwSettings *settings, const RwSetting *setting, Valu
                           component->name, setting->key);
 }
 
-static void resolve_assignment(RwSettings *settings, const RwPair *pair, GPtrArray *problems) {
-  g_autoptr(GError) error = NULL;
-  RwAssignment assignment = {NULL, NULL};
-  if (!rw_name_is_valid(pair->name))
-    rw_fail(&error, RW_ERROR_INVALID, _("A property needs a name made of letters, digits, “-”, “_” and “.”"));
-  else if (check_for_secrets(settings, pair->value, &error))
-    assignment.value = rw_template_compile(pair->value, &settings->scope, &error);
-  if (error) {
-    const RwPlace place = {settings->route->path, pair->line, settings->component->id, "property"};
-    rw_problems_add_error(problems, "bad-setting", place, _("“%s”, %s: %s"), settings->component->name,
-                          *pair->name ? pair->name : "property", error->message);
-    return;
-  }
-  assignment.name = g_strdup(pair->name);
-  g_array_append_val(settings->assignments, assignment);
+static gboolean parse_cell_path(const RwSettings *settings, const char *written, RwPath **path,
+                                GError **error) {
+  g_autofree char *text = rw_settings_refuse_secrets(settings, written, error)
+                              ? rw_template_expand(written, &settings->scope, error)
+                              : NULL;
+  *path = text ? rw_path_parse(settings->scope.format, g_strstrip(text), error) : NULL;
+  return *path != NULL;
 }
 
-static void assignment_clear(RwAssignment *assignment) {
-  g_free(assignment->name);
-  rw_template_free(assignment->value);
+static gboolean parse_row(const RwSettings *settings, const RwRowLayout *layout, const RwPair *pair,
+                          RwRow *row, GError **error) {
+  if (layout->name.type == RW_CELL_PROPERTY && !rw_name_is_valid(pair->name))
+    return rw_fail(error, RW_ERROR_INVALID,
+                   _("A property needs a name made of letters, digits, “-”, “_” and “.”"));
+  if (!*pair->name)
+    return rw_fail(error, RW_ERROR_INVALID, _("The row needs a value for “%s”"), layout->name.attribute);
+  if (layout->name.type == RW_CELL_PATH && !parse_cell_path(settings, pair->name, &row->path, error))
+    return FALSE;
+  if (!layout->value.attribute)
+    return TRUE;
+  if (layout->value.type == RW_CELL_PATH)
+    return parse_cell_path(settings, pair->value, &row->value_path, error);
+  if (rw_settings_refuse_secrets(settings, pair->value, error))
+    row->value = rw_template_compile(pair->value, &settings->scope, error);
+  return row->value != NULL;
+}
+
+static void resolve_rows(RwSettings *settings, const RwSetting *setting, GPtrArray *problems) {
+  const RwComponent *component = settings->component;
+  for (guint i = 0; i < component->rows->len; i++) {
+    const RwPair *pair = &g_array_index(component->rows, RwPair, i);
+    const RwPlace place = {settings->route->path, pair->line, component->id, setting->key};
+    g_autoptr(GError) error = NULL;
+    RwRow row = {.name = g_strdup(pair->name)};
+    if (!parse_row(settings, setting->rows, pair, &row, &error))
+      rw_problems_add_error(problems, "bad-setting", place, _("“%s”, %s: %s"), component->name,
+                            *pair->name ? pair->name : setting->key, error->message);
+    g_array_append_val(settings->rows, row);
+  }
+}
+
+static void row_clear(RwRow *row) {
+  g_free(row->name);
+  g_clear_pointer(&row->path, rw_path_free);
+  g_clear_pointer(&row->value, rw_template_free);
+  g_clear_pointer(&row->value_path, rw_path_free);
 }
 
 RwSettings *rw_settings_new(const RwProject *project, const RwRoute *route, const RwComponent *component,
@@ -205,14 +230,15 @@ RwSettings *rw_settings_new(const RwProject *project, const RwRoute *route, cons
                            route,
                            component,
                            {rw_project_get_format_before(project, route, component), variables},
-                           g_array_new(FALSE, FALSE, sizeof(RwAssignment))};
-  g_array_set_clear_func(settings->assignments, (GDestroyNotify)assignment_clear);
+                           g_array_new(FALSE, FALSE, sizeof(RwRow))};
+  g_array_set_clear_func(settings->rows, (GDestroyNotify)row_clear);
 
   const guint known = problems->len;
   for (guint i = 0; i < count; i++)
     resolve_setting(settings, &component->descriptor->settings[i], &settings->values[i], problems);
-  for (guint i = 0; i < component->properties->len; i++)
-    resolve_assignment(settings, &g_array_index(component->properties, RwPair, i), problems);
+  const RwSetting *rows = rw_descriptor_find_setting_of_type(component->descriptor, RW_SETTING_ROWS);
+  if (rows)
+    resolve_rows(settings, rows, problems);
   return problems->len == known ? g_steal_pointer(&settings) : NULL;
 }
 
@@ -222,7 +248,7 @@ void rw_settings_free(RwSettings *settings) {
     g_clear_pointer(&settings->values[i].path, rw_path_free);
     g_clear_pointer(&settings->values[i].template, rw_template_free);
   }
-  g_array_unref(settings->assignments);
+  g_array_unref(settings->rows);
   g_free(settings);
 }
 
@@ -269,6 +295,6 @@ GBytes *rw_settings_get_source(const RwSettings *settings, const char *key) {
   return find_value(settings, key)->source;
 }
 
-const GArray *rw_settings_get_assignments(const RwSettings *settings) {
-  return settings->assignments;
+const GArray *rw_settings_get_rows(const RwSettings *settings) {
+  return settings->rows;
 }

@@ -6,10 +6,13 @@
 /* A component's settings with defaults and variables filled in, each checked against its descriptor.
  * What the getters return is borrowed from the settings. */
 
+/* What is not of the row's layout is NULL. */
 typedef struct {
   char *name;
+  RwPath *path; /* the name, if that is a path */
   RwTemplate *value;
-} RwAssignment;
+  RwPath *value_path;
+} RwRow;
 
 /* NULL if a setting is wrong; @problems then says which. @component has a descriptor. The settings borrow
  * @project and @variables. */
@@ -35,8 +38,11 @@ const RwRoute *rw_settings_get_route(const RwSettings *settings);
 
 /* The bytes of a file; NULL where unset. */
 GBytes *rw_settings_get_source(const RwSettings *settings, const char *key);
-/* RwAssignment. */
-const GArray *rw_settings_get_assignments(const RwSettings *settings);
+/* RwRow. */
+const GArray *rw_settings_get_rows(const RwSettings *settings);
+
+/* Fails if the template @written uses a secret, which would reach logs or the history. */
+gboolean rw_settings_refuse_secrets(const RwSettings *settings, const char *written, GError **error);
 
 /* One line that says how @component is set, as on its card. Newly allocated. */
 char *rw_component_describe(const RwComponent *component, const RwProject *project, GHashTable *variables);

@@ -13,6 +13,7 @@ struct RwMonitor {
   guint64 *link_counts;
   GPtrArray *misses;
   GHashTable *known_misses; /* a set of the same */
+  GPtrArray *miss_totals;
 };
 
 RwMonitor *rw_monitor_new(const RwPlan *plan) {
@@ -29,6 +30,7 @@ RwMonitor *rw_monitor_new(const RwPlan *plan) {
       monitor->figures[node->key].blocked = g_strdup(_("It is disabled. Messages wait until it is enabled"));
   }
   monitor->misses = rw_misses_new();
+  monitor->miss_totals = rw_misses_new();
   monitor->known_misses = g_hash_table_new((GHashFunc)rw_miss_hash, (GEqualFunc)rw_miss_equal);
   return monitor;
 }
@@ -40,6 +42,7 @@ void rw_monitor_free(RwMonitor *monitor) {
   g_free(monitor->link_counts);
   g_hash_table_unref(monitor->known_misses);
   g_ptr_array_unref(monitor->misses);
+  g_ptr_array_unref(monitor->miss_totals);
   g_mutex_clear(&monitor->lock);
   g_free(monitor);
 }
@@ -90,7 +93,18 @@ static RwMiss *copy_miss(const RwMiss *miss) {
                      miss->count);
 }
 
+static RwMiss *find_total(GPtrArray *totals, const char *table) {
+  for (guint i = 0; i < totals->len; i++)
+    if (g_str_equal(((const RwMiss *)totals->pdata[i])->table, table))
+      return totals->pdata[i];
+  g_ptr_array_add(totals, rw_miss_new(table, NULL, NULL, 0));
+  return totals->pdata[totals->len - 1];
+}
+
 static void count_miss(const RwMonitor *monitor, const RwMiss *miss) {
+  find_total(monitor->miss_totals, miss->table)->count += miss->count;
+  if (!miss->values)
+    return;
   RwMiss *known = g_hash_table_lookup(monitor->known_misses, miss);
   if (known) {
     known->count++;
@@ -175,6 +189,8 @@ RwStatistics *rw_monitor_read(RwMonitor *monitor) {
   statistics->revision = monitor->revision;
   for (guint i = 0; i < monitor->misses->len; i++)
     g_ptr_array_add(statistics->misses, copy_miss(monitor->misses->pdata[i]));
+  for (guint i = 0; i < monitor->miss_totals->len; i++)
+    g_ptr_array_add(statistics->miss_totals, copy_miss(monitor->miss_totals->pdata[i]));
   statistics->stranded = monitor->stranded;
   for (guint i = 0; i < monitor->plan->nodes->len; i++) {
     const RwNode *node = monitor->plan->nodes->pdata[i];

@@ -55,7 +55,7 @@ static void fail(Journey *journey, Stop stop, RwMessage *message, const char *ca
   const gboolean has_connector = stop.node->links[RW_PORT_ERROR]->len > 0;
   const RwNode *handler = recovery.reached_handler ? NULL : stop.handler;
   if ((!has_connector && (!handler || handler == stop.node)) ||
-      recovery.failures >= RW_MAX_FAILURES_PER_MESSAGE) {
+      recovery.failures >= RW_MAX_FAILURES_PER_MESSAGE || stop.node->component->descriptor->parks) {
     add_within(journey, stop, RW_OUTCOME_PARKED, message, cause);
     return;
   }

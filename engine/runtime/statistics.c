@@ -12,12 +12,14 @@ RwStatistics *rw_statistics_new(void) {
   statistics->routes =
       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
   statistics->misses = rw_misses_new();
+  statistics->miss_totals = rw_misses_new();
   return statistics;
 }
 
 static void statistics_clear(RwStatistics *statistics) {
   g_hash_table_unref(statistics->routes);
   g_ptr_array_unref(statistics->misses);
+  g_ptr_array_unref(statistics->miss_totals);
 }
 
 RwStatistics *rw_statistics_ref(RwStatistics *statistics) {

@@ -33,7 +33,8 @@ typedef struct {
   guint64 stranded; /* waiting for outputs that the project no longer has */
   guint64 revision; /* grows whenever a figure changes */
   GHashTable *routes;
-  GPtrArray *misses; /* RwMiss, in the order in which each key first missed */
+  GPtrArray *misses;      /* RwMiss, in the order in which each key first missed */
+  GPtrArray *miss_totals; /* RwMiss without keys, one for each table; they also count keys past the limit */
 } RwStatistics;
 
 RwStatistics *rw_statistics_new(void);

@@ -1,6 +1,8 @@
 /* The functions that prelude.js builds the script API on. Each takes a message's handle, or 0, and then up
  * to two strings. */
 
+#include "engine/core/base64.h"
+#include "engine/core/charset.h"
 #include "engine/core/json.h"
 #include "engine/core/structure.h"
 #include "engine/model/secrets.h"
@@ -160,6 +162,29 @@ static JSValueRef append(const Request *request) {
   return JSValueMakeNumber(request->context, request->call->messages->len - 1);
 }
 
+static JSValueRef load_snapshot(const Request *request) {
+  RwCall *call = request->call;
+  const RwEmitted saved = {rw_message_load_snapshot(request->target->message, request->first, request->error),
+                           NULL};
+  if (!saved.message)
+    return NULL;
+  if (!call->snapshots)
+    call->snapshots = g_hash_table_new(NULL, NULL);
+  g_hash_table_add(call->snapshots, GUINT_TO_POINTER(call->messages->len));
+  g_array_append_val(call->messages, saved);
+  return JSValueMakeNumber(request->context, call->messages->len - 1);
+}
+
+static JSValueRef look_up(const Request *request) {
+  return take_text(request,
+                   rw_call_look_up(request->call, request->first, request->second, FALSE, request->error));
+}
+
+static JSValueRef look_up_all(const Request *request) {
+  return take_text(request,
+                   rw_call_look_up(request->call, request->first, request->second, TRUE, request->error));
+}
+
 static JSValueRef get_variable(const Request *request) {
   const char *value = rw_scope_get_variable(request->call->scope, request->first, request->error);
   return value ? take_text(request, g_utf8_make_valid(value, -1)) : NULL;
@@ -188,16 +213,14 @@ static JSValueRef random_word(const Request *request) {
 }
 
 static JSValueRef encode_base64(const Request *request) {
-  return take_text(request, g_base64_encode((const guchar *)request->first, strlen(request->first)));
+  return take_text(request, rw_base64_encode(rw_span_of_string(request->first)));
 }
 
-/* GLib's decoder passes over what it does not understand, so the result is encoded again and compared. */
 static JSValueRef decode_base64(const Request *request) {
-  gsize size = 0;
-  g_autofree char *bytes = (char *)g_base64_decode(request->first, &size);
-  g_autofree char *again = g_base64_encode((const guchar *)bytes, size);
-  if (g_str_equal(again, request->first) && g_utf8_validate_len(bytes, size, NULL))
-    return take_text(request, g_strndup(bytes, size));
+  g_autoptr(GBytes) bytes = rw_base64_decode(rw_span_of_string(request->first));
+  char *text = bytes ? rw_charset_decode(rw_span_of_bytes(bytes), "UTF-8") : NULL;
+  if (text)
+    return take_text(request, text);
   rw_fail(request->error, RW_ERROR_INVALID, _("The value is not the Base64 form of UTF-8 text"));
   return NULL;
 }
@@ -255,6 +278,9 @@ static const Binding bindings[] = {
     {"setProperty", set_property, TRUE},
     {"addError", add_error, TRUE},
     {"append", append, FALSE},
+    {"loadSnapshot", load_snapshot, FALSE},
+    {"lookup", look_up, FALSE},
+    {"lookupAll", look_up_all, FALSE},
     {"getVariable", get_variable, FALSE},
     {"findLibrary", find_library, FALSE},
     {"log", write_log, FALSE},
@@ -293,6 +319,10 @@ static JSValueRef serve(JSContextRef context, const Binding *binding, size_t cou
   else if (binding->changes && handle < 1)
     rw_fail(error, RW_ERROR_INVALID,
             _("The input cannot be changed. Change what output.append(input[0]) returns"));
+  else if (binding->changes && call->snapshots &&
+           g_hash_table_contains(call->snapshots, GUINT_TO_POINTER((guint)handle)))
+    rw_fail(error, RW_ERROR_INVALID,
+            _("A snapshot cannot be changed. Change what output.append(snapshot) returns"));
   else if (read_string(context, count, arguments, 1, &first, error) &&
            read_string(context, count, arguments, 2, &second, error))
     return binding->run(&(Request){context, call, (guint)handle,

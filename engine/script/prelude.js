@@ -41,6 +41,7 @@
     }
     addError(cause) { host.addError(this.#handle, cause instanceof Error ? cause.message : text(cause)); }
     getErrors() { return host.getErrors(this.#handle); }
+    loadMessageSnapshot(name) { return new Message(host.loadSnapshot(this.#handle, text(name))); }
   }
 
   const output = {
@@ -98,7 +99,8 @@
     return date;
   }
 
-  const padBase64 = (digits) => digits.padEnd(Math.ceil(digits.length / 4) * 4, '=');
+  const writeKey = (key) => JSON.stringify(typeof key === 'object' && key && !Array.isArray(key) ?
+    Object.fromEntries(Object.entries(key).map(([column, value]) => [column, text(value)])) : text(key));
 
   const show = (value) => (typeof value === 'object' && !(value instanceof Error) ? JSON.stringify(value) : String(value));
   const clean = (line) => line.toWellFormed().replaceAll('\0', '\\0');
@@ -110,8 +112,10 @@
     log: Object.assign((...values) => write(...values), levels),
     console: { log: write, ...levels },
     getVariable: (name) => host.getVariable(0, text(name)),
+    lookup: (table, key) => JSON.parse(host.lookup(0, text(table), writeKey(key))),
+    lookupAll: (table, key) => JSON.parse(host.lookupAll(0, text(table), writeKey(key))),
     encodeBase64: (value) => host.encodeBase64(0, text(value)),
-    decodeBase64: (value) => host.decodeBase64(0, padBase64(text(value).replace(/\s+/g, ''))),
+    decodeBase64: (value) => host.decodeBase64(0, text(value)),
     generateUuid,
     formatDate,
     parseDate,

@@ -40,6 +40,7 @@ typedef struct {
   char *failure;    /* the exception that ended the run, with its place */
   gboolean returned;
   gboolean used_after_return;
+  GHashTable *snapshots; /* nullable; the handles of messages that are only read, and do not go on */
 } RwCall;
 
 /* script.c */
@@ -67,6 +68,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(RwVm, rw_vm_release)
 
 /* host.c: the functions that prelude.js builds the API on. */
 JSObjectRef rw_host_object_new(JSContextRef context);
+
+/* tables.c */
+/* @key is a JSON string for the first column, or an object of strings. Gives newly allocated JSON: an array
+ * of rows if @all, else a row or null. */
+char *rw_call_look_up(const RwCall *call, const char *table, const char *key, gboolean all, GError **error);
 
 /* value.c */
 /* @text is valid UTF-8; NULL gives null. */

@@ -60,6 +60,7 @@ gboolean rw_script_run(const RwScript *script, RwVisit *visit, GError **error) {
       .vm = vm, .path = script->program.path, .visit = visit, .scope = &script->scope, .messages = messages};
   const RwHalt halt = rw_vm_run(vm, function, &call);
   g_autofree char *failure = call.failure;
+  g_autoptr(GHashTable) snapshots = call.snapshots;
   if (halt != RW_HALT_NONE)
     return report_halt(script, halt, error);
   if (failure)
@@ -67,7 +68,8 @@ gboolean rw_script_run(const RwScript *script, RwVisit *visit, GError **error) {
 
   for (guint i = 1; i < messages->len; i++) {
     const RwEmitted *emitted = &g_array_index(messages, RwEmitted, i);
-    rw_visit_emit(visit, emitted->message, emitted->error);
+    if (!snapshots || !g_hash_table_contains(snapshots, GUINT_TO_POINTER(i)))
+      rw_visit_emit(visit, emitted->message, emitted->error);
   }
   return TRUE;
 }

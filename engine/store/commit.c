@@ -10,11 +10,20 @@ static gsize size_of_text(const char *text) {
   return text ? strlen(text) : 0;
 }
 
-static char *write_meta(const RwStore *store, const RwMessage *message) {
+static void write_definition(const RwStore *store, const RwMessage *message) {
   const RwFormat *format = rw_message_get_format(message);
   if (format->definition_text)
     rw_database_run(store->writer.database, "INSERT OR IGNORE INTO definition VALUES (?, ?)",
                     RW_VALUES(RW_TEXT(format->name), RW_TEXT(format->definition_text)));
+}
+
+static char *write_meta(const RwStore *store, const RwMessage *message) {
+  write_definition(store, message);
+  g_autoptr(GList) names = rw_message_list_snapshots(message);
+  for (const GList *name = names; name; name = name->next) {
+    g_autoptr(RwMessage) saved = rw_message_load_snapshot(message, name->data, NULL);
+    write_definition(store, saved);
+  }
   return rw_content_write_meta(message);
 }
 

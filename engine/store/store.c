@@ -188,7 +188,8 @@ gboolean rw_store_fetch(RwStore *store, RwKey queue, gint64 after, gsize budget,
     *waiting = (RwWaiting){queue, sqlite3_column_int64(row, 0) & RW_LAST_STEP, sqlite3_column_int64(row, 1),
                            sqlite3_column_int64(row, 2), rw_content_read(row, 3)};
     g_queue_push_tail(into, waiting);
-    size += sizeof *waiting + g_bytes_get_size(rw_message_get_bytes(waiting->message));
+    size += sizeof *waiting + g_bytes_get_size(rw_message_get_bytes(waiting->message)) +
+            (gsize)sqlite3_column_bytes(row, 4);
   }
   sqlite3_reset(row);
   return rw_connection_end(store->reader, error);

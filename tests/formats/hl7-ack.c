@@ -9,7 +9,7 @@ static RwMessage *message_of(const char *text) {
 
 static const char *answer(const char *text, const char *refusal) {
   GString *out = g_string_new(NULL);
-  rw_hl7_ack_append(out, message_of(text), &(RwHl7AckOptions){"K1", "20240101120001", refusal});
+  rw_hl7_ack_append(out, message_of(text), &(RwHl7AckOptions){"K1", "20240101120001", refusal, NULL});
   return rw_test_keep(g_string_free(out, FALSE));
 }
 

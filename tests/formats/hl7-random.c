@@ -112,7 +112,7 @@ static void test_any_bytes_give_a_result_or_a_reason(void) {
     g_assert_true(!edited || rw_message_get_index(edited, NULL));
 
     g_autoptr(GString) ack = g_string_new(NULL);
-    rw_hl7_ack_append(ack, message, &(RwHl7AckOptions){"K1", "2024", NULL});
+    rw_hl7_ack_append(ack, message, &(RwHl7AckOptions){"K1", "2024", NULL, NULL});
     g_assert_cmpstr(rw_test_get(rw_test_kept_message(ack->str, (RwEncoding){"ISO-8859-1", TRUE}), "MSA-1"),
                     ==, "AA");
   }

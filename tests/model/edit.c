@@ -113,7 +113,7 @@ static void test_text_stays_text(void) {
     for (gsize j = 0; j < G_N_ELEMENTS(places); j++)
       g_assert_cmpstr(rw_route_read(main_route(project), places[j][0], places[j][1]), ==, texts[i]);
     g_assert_cmpstr(rw_route_read(main_route(project), note, "note"), ==, texts[i]);
-    g_assert_cmpstr(g_array_index(component_of(project, "p")->properties, RwPair, 0).value, ==, texts[i]);
+    g_assert_cmpstr(g_array_index(component_of(project, "p")->rows, RwPair, 0).value, ==, texts[i]);
     g_assert_cmpstr(g_array_index(rw_project_get_manifest(project)->variables, RwVariable, i).value, ==,
                     texts[i]);
   }
@@ -142,8 +142,8 @@ static void test_properties_and_silence(void) {
   rw_edit_silence(transaction, MAIN, "p", "two");
   rw_edit_silence(transaction, MAIN, "p", "one");
   const RwComponent *component = component_of(commit(transaction), "p");
-  g_assert_cmpuint(component->properties->len, ==, 1);
-  g_assert_cmpstr(g_array_index(component->properties, RwPair, 0).name, ==, "c");
+  g_assert_cmpuint(component->rows->len, ==, 1);
+  g_assert_cmpstr(g_array_index(component->rows, RwPair, 0).name, ==, "c");
   g_assert_cmpstr(component->silenced, ==, "one two");
 }
 

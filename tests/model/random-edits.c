@@ -134,7 +134,7 @@ static void change_setting(const Draw *draw) {
   const guint choice = below(draw, count + 2);
   const RwSetting *setting = choice < count ? &descriptor->settings[choice] : NULL;
   const char *key = setting ? setting->key : choice == count ? "name" : "note";
-  if (setting && setting->type == RW_SETTING_PROPERTIES)
+  if (setting && setting->type == RW_SETTING_ROWS)
     rw_edit_set_property(draw->transaction, draw->route->path, draw->component->id, below(draw, 3),
                          *draw->text ? &(RwPair){"key", draw->text, 0} : NULL);
   else if (!setting || setting->type != RW_SETTING_FILE)

@@ -60,8 +60,8 @@ static void add_component(GString *html, const RwManual *manual, const RwRoute *
   for (const RwSetting *setting = descriptor ? descriptor->settings : NULL; setting && setting->key;
        setting++)
     add_setting(html, manual, route, component, setting);
-  for (guint i = 0; i < component->properties->len; i++) {
-    const RwPair *pair = &g_array_index(component->properties, RwPair, i);
+  for (guint i = 0; i < component->rows->len; i++) {
+    const RwPair *pair = &g_array_index(component->rows, RwPair, i);
     rw_html_add(html, "<tr><th>@%s</th><td><code>%s</code></td></tr>\n", pair->name, pair->value);
   }
   for (guint i = 0; i < component->outgoing->len; i++)

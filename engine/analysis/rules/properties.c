@@ -9,6 +9,7 @@ typedef struct {
   RwStation *station;
   RwPlace place;
   guint order; /* within the station; 0 in a script, where lines do not tell what comes first */
+  gboolean unasked;
 } Access;
 
 typedef struct {
@@ -48,7 +49,8 @@ static void gather(const RwReview *review, GHashTable *properties, RwStation *st
   for (guint i = 0; i < station->uses->len; i++) {
     const RwUse *use = &g_array_index(station->uses, RwUse, i);
     const RwPlace place = rw_use_place(use, component->id);
-    note(properties, use, (Access){station, place, rw_file_kind_of(use->file) == RW_FILE_SCRIPT ? 0 : i + 1});
+    note(properties, use,
+         (Access){station, place, rw_file_kind_of(use->file) == RW_FILE_SCRIPT ? 0 : i + 1, use->unasked});
     if (use->kind == RW_USE_BODY_IN_PROPERTY)
       rw_review_report(review, "body-in-property", place, _("“%s” puts a whole message into a property"),
                        component->name);
@@ -60,7 +62,7 @@ static void gather(const RwReview *review, GHashTable *properties, RwStation *st
     rw_connector_list_uses(station->route, connector, uses);
     for (guint j = 0; j < uses->len; j++)
       note(properties, &g_array_index(uses, RwUse, j),
-           (Access){station, rw_connector_place(connector, station->route, "when"), G_MAXUINT});
+           (Access){station, rw_connector_place(connector, station->route, "when"), G_MAXUINT, FALSE});
   }
 }
 
@@ -87,8 +89,8 @@ static void report_unmet(const RwReview *review, const char *name, const GArray 
   for (guint i = 0; i < accesses->len; i++) {
     const Access *access = &g_array_index(accesses, Access, i);
     /* A library serves many scripts, and each may call only a part of it. */
-    if (rw_path_is_library(access->place.file) || g_hash_table_contains(reached, access->station) ||
-        meets_within(access, others, heading))
+    if (access->unasked || rw_path_is_library(access->place.file) ||
+        g_hash_table_contains(reached, access->station) || meets_within(access, others, heading))
       continue;
     if (heading == RW_DOWNSTREAM)
       rw_review_report(review, "unset-property", access->place,

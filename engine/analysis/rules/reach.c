@@ -20,7 +20,7 @@ static void check_reach(const RwReview *review) {
     if (component->kind != RW_KIND_INPUT && !g_hash_table_contains(reached, station))
       rw_review_report(review, "unreachable", rw_station_place(station, NULL),
                        _("No path leads from an input to “%s”"), component->name);
-    else if (component->kind != RW_KIND_OUTPUT &&
+    else if (component->kind != RW_KIND_OUTPUT && !(component->descriptor && component->descriptor->parks) &&
              component->outgoing->len == rw_component_count_outgoing(component, RW_PORT_ERROR))
       rw_review_report(review, "dead-end", rw_station_place(station, NULL),
                        _("“%s” leads nowhere, so its messages would fail. Connect it to an output"),

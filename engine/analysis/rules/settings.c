@@ -50,10 +50,11 @@ static void report_credential(const RwReview *review, RwPlace place, const char 
 
 static void check_credentials(const RwReview *review, const RwStation *station) {
   const RwComponent *component = station->component;
-  for (guint i = 0; i < component->properties->len; i++) {
-    const RwPair *pair = &g_array_index(component->properties, RwPair, i);
+  for (guint i = 0; i < component->rows->len; i++) {
+    const RwPair *pair = &g_array_index(component->rows, RwPair, i);
     if (rw_name_suggests_credential(pair->name) && *pair->value && !strchr(pair->value, '$'))
-      report_credential(review, rw_station_place(station, "property"), pair->name);
+      report_credential(review, rw_station_place(station, rw_descriptor_get_rows_key(component->descriptor)),
+                        pair->name);
   }
   for (guint i = 0; i < station->uses->len; i++) {
     const RwUse *use = &g_array_index(station->uses, RwUse, i);

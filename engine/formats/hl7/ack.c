@@ -7,7 +7,9 @@
 #define LAST_HEADER_FIELD RW_HL7_CHARSET_FIELD
 
 static const RwHl7Index *index_of(const RwMessage *message) {
-  return message ? rw_hl7_cast(rw_message_get_index(message, NULL)) : NULL;
+  return message && rw_format_is_hl7(rw_message_get_format(message))
+             ? rw_hl7_cast(rw_message_get_index(message, NULL))
+             : NULL;
 }
 
 /* Stands in for a message that has no header to answer. */
@@ -53,6 +55,32 @@ static void append_segment(GString *out, const RwHl7Index *index, const RwSpan *
   g_string_append_c(out, '\r');
 }
 
+/* Escaped, and reduced to ASCII, which every character set can carry. */
+static char *write_reason(const RwHl7Index *index, const char *text) {
+  GString *reason = g_string_new(NULL);
+  g_autofree char *ascii = g_str_to_ascii(text, "C");
+  rw_hl7_escape(&index->delimiters, ascii, reason);
+  return g_string_free(reason, FALSE);
+}
+
+/* From version 2.5 each error has a segment. Before that there is one, whose only field repeats. */
+static void append_errors(GString *out, const RwHl7Index *index, RwSpan version, const char *const *errors) {
+  const char *separators = index->delimiters.separator;
+  const gboolean is_old = version.size > 2 && version.data[2] < '5';
+  if (is_old && !separators[RW_HL7_SUBCOMPONENT])
+    return;
+  for (guint i = 0; errors[i]; i++) {
+    const char *frame = !is_old ? "ERR|||207|E||||" : i == 0 ? "ERR|^^^207&" : "~^^^207&";
+    for (; *frame; frame++) {
+      static const char usual[] = "|~^&";
+      const char *level = strchr(usual, *frame);
+      g_string_append_c(out, *(level ? &separators[level - usual] : frame));
+    }
+    g_autofree char *reason = write_reason(index, errors[i]);
+    g_string_append(g_string_append(out, reason), is_old && errors[i + 1] ? "" : "\r");
+  }
+}
+
 void rw_hl7_ack_append(GString *out, const RwMessage *message, const RwHl7AckOptions *options) {
   g_autoptr(RwMessage) blank = index_of(message) ? NULL : blank_message();
   const RwHl7Index *index = index_of(blank ? blank : message);
@@ -81,16 +109,15 @@ void rw_hl7_ack_append(GString *out, const RwMessage *message, const RwHl7AckOpt
                            msh[RW_HL7_CHARSET_FIELD]};
   append_segment(out, index, header, G_N_ELEMENTS(header));
 
-  /* The reason is reduced to ASCII, which every character set can carry. */
-  g_autoptr(GString) reason = g_string_new(NULL);
-  if (options->refusal) {
-    g_autofree char *ascii = g_str_to_ascii(options->refusal, "C");
-    rw_hl7_escape(&index->delimiters, ascii, reason);
-  }
-  const gboolean wants_commit = rw_span_is(msh[15], "AL") || rw_span_is(msh[15], "SU");
-  const char *code = options->refusal ? "AR" : wants_commit ? "CA" : "AA";
-  const RwSpan answer[] = {{"MSA", 3}, {code, 2}, msh[10], {reason->str, reason->len}};
+  const char *const *errors = options->errors;
+  const char *cause = options->refusal || !errors ? options->refusal : errors[0];
+  g_autofree char *reason = write_reason(index, cause ? cause : "");
+  const gboolean wants_commit = !errors && (rw_span_is(msh[15], "AL") || rw_span_is(msh[15], "SU"));
+  const char *code = options->refusal ? "AR" : cause ? "AE" : wants_commit ? "CA" : "AA";
+  const RwSpan answer[] = {{"MSA", 3}, {code, 2}, msh[10], rw_span_of_string(reason)};
   append_segment(out, index, answer, G_N_ELEMENTS(answer));
+  if (errors && *errors)
+    append_errors(out, index, msh[12], errors);
 }
 
 /* The two sides may escape or encode the same id differently. */

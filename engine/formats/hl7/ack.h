@@ -8,10 +8,12 @@ typedef struct {
   const char *control_id; /* for MSH-10; never used before */
   const char *timestamp;  /* for MSH-7 */
   const char *refusal;    /* why the message is rejected, or NULL to accept it */
+  /* NULL from a transport. An application's list, ended by NULL, gives AE, or AA if it is empty. */
+  const char *const *errors;
 } RwHl7AckOptions;
 
 /* Appends the answer to @message, in its delimiters and character set: AR for a refusal, CA where MSH-15
- * asks for it, else AA. @message may be unreadable or NULL. */
+ * asks for it, else AA. @message may be unreadable, in another format, or NULL. */
 void rw_hl7_ack_append(GString *out, const RwMessage *message, const RwHl7AckOptions *options);
 
 typedef enum {

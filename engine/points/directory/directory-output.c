@@ -19,15 +19,6 @@ typedef struct {
   const char *charset;
 } Writer;
 
-/* A value from a message cannot leave the folder, hide the file, or upset a Windows share. */
-static void append_name_part(GString *out, const char *value) {
-  for (; *value; value++) {
-    const gboolean is_unsafe =
-        (guchar)*value < ' ' || strchr("/\\:*?\"<>|", *value) || (out->len == 0 && strchr(".-", *value));
-    g_string_append_c(out, is_unsafe ? (char)'_' : *value);
-  }
-}
-
 /* The default sorts in the order of sending. */
 static char *make_default_name(const RwWaiting *waiting) {
   g_autoptr(GDateTime) time = g_date_time_new_from_unix_utc(waiting->received_at / G_USEC_PER_SEC);
@@ -39,7 +30,7 @@ static char *make_default_name(const RwWaiting *waiting) {
 static char *make_name(const Writer *writer, const RwWaiting *waiting, GError **error) {
   if (!writer->name)
     return make_default_name(waiting);
-  g_autofree char *name = rw_template_render(writer->name, waiting->message, append_name_part, error);
+  g_autofree char *name = rw_template_render(writer->name, waiting->message, rw_append_name_part, error);
   if (!name || (*name && *name != '.' && !strchr(name, '/') && strlen(name) <= LONGEST_NAME))
     return g_steal_pointer(&name);
   rw_fail(

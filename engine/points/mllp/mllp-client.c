@@ -1,6 +1,7 @@
 /* Sends one message at a time on a lasting connection, and waits for the acknowledgement that matches it. */
 
 #include "engine/formats/hl7/ack.h"
+#include "engine/formats/hl7/hl7.h"
 #include "engine/points/mllp/frame.h"
 #include "engine/runtime/component.h"
 
@@ -202,6 +203,11 @@ static gboolean transmit(Client *client, RwMessage *message, GBytes *content, GC
 static gboolean send_message(RwOutput *output, const RwWaiting *waiting, GCancellable *cancellable,
                              GError **error) {
   Client *client = (Client *)output;
+  const RwFormat *format = rw_message_get_format(waiting->message);
+  if (!rw_format_is_hl7(format))
+    return rw_fail(error, RW_ERROR_INVALID,
+                   _("An MLLP client sends only HL7 v2, but this message is %s. Convert or map it first"),
+                   _(format->title));
   g_autoptr(GBytes) content = rw_message_write(waiting->message, client->charset, error);
   if (!content)
     return FALSE;

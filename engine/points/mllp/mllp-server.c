@@ -2,6 +2,7 @@
 
 #include "engine/core/limits.h"
 #include "engine/formats/hl7/ack.h"
+#include "engine/formats/hl7/hl7.h"
 #include "engine/points/mllp/frame.h"
 #include "engine/runtime/component.h"
 
@@ -82,7 +83,7 @@ static void prepare_answer(Connection *connection, const RwMessage *message, con
     g_ptr_array_add(server->unanswered, connection);
   g_string_append(connection->answers, RW_MLLP_START);
   rw_hl7_ack_append(connection->answers, message,
-                    &(RwHl7AckOptions){control_id, get_timestamp(server, now), refusal});
+                    &(RwHl7AckOptions){control_id, get_timestamp(server, now), refusal, NULL});
   g_string_append(connection->answers, RW_MLLP_END);
 }
 
@@ -278,6 +279,14 @@ static void server_free(RwInput *input) {
 }
 
 static RwInput *server_new(const RwSettings *settings, GError **error) {
+  const RwFormat *format = rw_settings_get_scope(settings)->format;
+  if (!rw_format_is_hl7(format)) {
+    rw_fail(
+        error, RW_ERROR_INVALID,
+        _("An MLLP server receives only HL7 v2, but the format here is %s. Set it to hl7, and convert with a filter"),
+        _(format->title));
+    return NULL;
+  }
   Server *server = g_new(Server, 1);
   *server = (Server){
       .base = {start, flush, server_free},

@@ -73,7 +73,7 @@ static void build_component(const RwForm *form, const RwRoute *route, const RwCo
   rw_form_add_field(form, list, &name_setting);
   for (const RwSetting *setting = descriptor ? descriptor->settings : NULL; setting && setting->key;
        setting++) {
-    if (setting->type == RW_SETTING_PROPERTIES)
+    if (setting->type == RW_SETTING_ROWS)
       rw_form_add_properties(form, setting);
     else
       rw_form_add_field(form, list, setting);
