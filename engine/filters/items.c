@@ -2,14 +2,14 @@
 
 #include <glib/gi18n.h>
 
-/* @path up to the end of its first wildcard. Newly allocated; NULL if it has none that stands for a number.
- */
-static char *find_list(const RwPath *path) {
-  for (const char *star = path->text; (star = strchr(star, '*')); star++) {
+/* The end of the first wildcard at or after @from that stands for a number; NULL if there is none. */
+static const char *find_wildcard_end(const RwPath *path, const char *from) {
+  for (const char *star = from; path->many && (star = strchr(star, '*')); star++) {
     const char before = *(star > path->text ? star - 1 : star);
-    if (path->format->counts_from_zero ? before == '/' && (!star[1] || star[1] == '/')
-                                       : before == '[' && star[1] == ']')
-      return g_strndup(path->text, (gsize)(star - path->text) + (before == '[' ? 2 : 1));
+    if (!path->format->counts_from_zero && before == '[' && star[1] == ']')
+      return star + 2;
+    if (path->format->counts_from_zero && before == '/' && (!star[1] || star[1] == '/'))
+      return star + 1;
   }
   return NULL;
 }
@@ -19,31 +19,30 @@ static RwPath *parse_in(const RwMessage *view, const RwPath *path, GError **erro
   return rw_path_parse(rw_message_get_format(view), text, error);
 }
 
-static RwMessage *change_within(RwItem item, RwItemFunc change, GError **error) {
-  g_autoptr(RwPath) path = parse_in(item.view, item.path, error);
-  if (!path)
-    return NULL;
-  item.path = path;
-  g_autofree char *pattern = path->many ? find_list(path) : NULL;
-  if (!pattern)
-    return change(&item, error);
+/* Here the item has its path as written, and its view binds the wildcards before @from. */
+static RwMessage *change_within(RwItem item, const char *from, RwItemFunc change, GError **error) {
+  const char *end = find_wildcard_end(item.path, from);
+  if (!end) {
+    g_autoptr(RwPath) bound = parse_in(item.view, item.path, error);
+    item.path = bound;
+    return bound ? change(&item, error) : NULL;
+  }
 
-  g_autoptr(RwPath) list = rw_path_parse(path->format, pattern, error);
+  g_autofree char *pattern = g_strndup(item.path->text, (gsize)(end - item.path->text));
+  g_autoptr(RwPath) list = rw_path_parse(item.path->format, pattern, error);
   guint count = 0;
   if (!list || !rw_message_count(item.view, list, &count, error))
     return NULL;
   RwMessage *message = rw_message_ref(item.message);
   while (message && count-- > 0) {
     g_autoptr(RwMessage) view = rw_message_with_focus(item.view, pattern, count);
-    rw_message_replace(&message,
-                       change_within((RwItem){item.job, item.row, path, view, message}, change, error));
+    rw_message_replace(&message, change_within((RwItem){item.job, item.row, item.path, view, message}, end, change, error));
   }
   return message;
 }
 
-RwMessage *rw_change_items(const RwJob *job, const RwRow *row, RwMessage *message, const RwPath *path,
-                           RwItemFunc change, GError **error) {
-  return change_within((RwItem){job, row, path, message, message}, change, error);
+RwMessage *rw_change_items(const RwJob *job, const RwRow *row, RwMessage *message, const RwPath *path, RwItemFunc change, GError **error) {
+  return change_within((RwItem){job, row, path, message, message}, path->text, change, error);
 }
 
 RwPath *rw_item_bind(const RwItem *item, const RwPath *path, GError **error) {

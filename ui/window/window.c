@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #define TOAST_SECONDS 4
+#define TAB_SLACK 16
 
 G_DEFINE_FINAL_TYPE(RwWindow, rw_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -72,6 +73,17 @@ static void drop_undo_toast(RwWindow *self) {
     adw_toast_dismiss(self->toast);
 }
 
+/* A tab belongs to its project's window, but libadwaita tears off any that is dragged 32 pixels from the bar.
+ * Claiming the drag before then ends it as a reordering. */
+static void keep_tab_in_bar(GtkGesture *drag) {
+  GtkWidget *bar = gtk_event_controller_get_widget(GTK_EVENT_CONTROLLER(drag));
+  RwPoint at;
+  if (gtk_gesture_get_point(drag, NULL, &at.x, &at.y) &&
+      !rw_rect_contains(
+          rw_rect_grow((RwRect){0, 0, gtk_widget_get_width(bar), gtk_widget_get_height(bar)}, TAB_SLACK), at))
+    gtk_gesture_set_state(drag, GTK_EVENT_SEQUENCE_CLAIMED);
+}
+
 static RwPane *fill(RwWindow *self, AdwBin *slot, GType type) {
   RwPane *pane = rw_pane_new(type, self->session, NULL);
   adw_bin_set_child(slot, GTK_WIDGET(pane));
@@ -130,11 +142,48 @@ static void forward_to_canvas(GSimpleAction *action, GVariant *name, gpointer da
                                NULL);
 }
 
+static void on_folded(RwWindow *self, GParamSpec *spec, GtkWidget *pane) {
+  GtkWidget *focus = gtk_root_get_focus(GTK_ROOT(self));
+  if (!gtk_widget_get_visible(pane) && (!focus || gtk_widget_is_ancestor(focus, pane)))
+    g_action_group_activate_action(G_ACTION_GROUP(self), "focus-editor", NULL);
+}
+
+/* Escape in a pane, like folding it away, takes the keyboard back to the editor. */
 static void add_fold(RwWindow *self, const char *name, GtkWidget *pane) {
+  GtkEventController *keys = gtk_shortcut_controller_new();
+  gtk_shortcut_controller_add_shortcut(
+      GTK_SHORTCUT_CONTROLLER(keys),
+      gtk_shortcut_new(gtk_keyval_trigger_new(GDK_KEY_Escape, 0), gtk_named_action_new("win.focus-editor")));
+  gtk_widget_add_controller(pane, keys);
   g_autoptr(GPropertyAction) action = g_property_action_new(name, pane, "visible");
   g_action_map_add_action(G_ACTION_MAP(self), G_ACTION(action));
   g_settings_bind(rw_application_get_settings(), name, pane, "visible",
                   G_SETTINGS_BIND_GET_NO_CHANGES | G_SETTINGS_BIND_GET | G_SETTINGS_BIND_SET);
+  rw_connect(pane, "notify::visible", on_folded, self);
+}
+
+/* A query or a secret is not part of the project, so there the keys are the field's own. */
+static gboolean undo_in_field(GtkWidget *window, GVariant *unused, gpointer action) {
+  GtkWidget *focus = gtk_root_get_focus(GTK_ROOT(window));
+  if (!focus || !(gtk_widget_get_ancestor(focus, GTK_TYPE_SEARCH_ENTRY) ||
+                  gtk_widget_get_ancestor(focus, GTK_TYPE_PASSWORD_ENTRY)))
+    return GDK_EVENT_PROPAGATE;
+  gtk_widget_activate_action(focus, action, NULL);
+  return GDK_EVENT_STOP;
+}
+
+/* It must be added after the commands, to be asked before them. */
+static void add_field_keys(RwWindow *self) {
+  static const char *const keys[][2] = {{"<Control>z", "text.undo"},
+                                        {"<Control><Shift>z|<Control>y", "text.redo"}};
+  GtkEventController *controller = gtk_shortcut_controller_new();
+  gtk_event_controller_set_propagation_phase(controller, GTK_PHASE_CAPTURE);
+  for (gsize i = 0; i < G_N_ELEMENTS(keys); i++)
+    gtk_shortcut_controller_add_shortcut(
+        GTK_SHORTCUT_CONTROLLER(controller),
+        gtk_shortcut_new(gtk_shortcut_trigger_parse_string(keys[i][0]),
+                         gtk_callback_action_new(undo_in_field, (char *)keys[i][1], NULL)));
+  gtk_widget_add_controller(GTK_WIDGET(self), controller);
 }
 
 /* The models let go of the window first, since they may live on in a job while its widgets are gone. */
@@ -149,6 +198,10 @@ static void dispose(GObject *object) {
       g_signal_handlers_disconnect_by_data(emitters[i], self);
     rw_session_stop(self->session);
   }
+  /* Each holds its pane, and GTK 4.8 never frees a window's actions. */
+  for (const char *const *name = (const char *const[]){"show-sidebar", "show-inspector", "show-panel", NULL};
+       *name; name++)
+    g_action_map_remove_action(G_ACTION_MAP(self), *name);
   g_clear_weak_pointer(&self->toast);
   g_clear_pointer(&self->environment_names, g_free);
   g_clear_object(&self->storage);
@@ -178,6 +231,7 @@ static void rw_window_class_init(RwWindowClass *class) {
   rw_bind_child(class, RwWindow, centre);
   rw_bind_child(class, RwWindow, editors);
   rw_bind_child(class, RwWindow, tabs);
+  rw_bind_child(class, RwWindow, tab_bar);
   rw_bind_child(class, RwWindow, inspector_slot);
   rw_bind_child(class, RwWindow, panel);
   rw_bind_child(class, RwWindow, panel_pages);
@@ -192,11 +246,16 @@ static void rw_window_init(RwWindow *self) {
   gtk_widget_init_template(GTK_WIDGET(self));
   adw_tab_view_set_shortcuts(self->tabs,
                              ADW_TAB_VIEW_SHORTCUT_CONTROL_PAGE_UP | ADW_TAB_VIEW_SHORTCUT_CONTROL_PAGE_DOWN);
+  GtkEventController *drag =
+      g_object_new(GTK_TYPE_GESTURE_DRAG, "propagation-phase", GTK_PHASE_CAPTURE, NULL);
+  g_signal_connect(drag, "drag-update", G_CALLBACK(keep_tab_in_bar), NULL);
+  gtk_widget_add_controller(self->tab_bar, drag);
   g_autoptr(GtkWidget) welcome = rw_welcome_new();
   adw_toast_overlay_set_child(self->welcome_slot, welcome);
   g_action_map_add_action_entries(G_ACTION_MAP(self), entries, G_N_ELEMENTS(entries), self);
   for (const RwCommandGroup *const *group = rw_window_command_groups; *group; group++)
     rw_commands_install(*group, GTK_WIDGET(self), G_ACTION_MAP(self), GTK_PHASE_CAPTURE);
+  add_field_keys(self);
   add_fold(self, "show-sidebar", self->sidebar);
   add_fold(self, "show-inspector", GTK_WIDGET(self->inspector_slot));
   add_fold(self, "show-panel", self->panel);
