@@ -106,6 +106,8 @@ struct RwFormat {
 
   /* Adds newly allocated UTF-8 to @values, NULL where absent: exactly one unless the path is `many`. */
   gboolean (*get)(const RwIndex *index, const RwPath *path, GPtrArray *values, GError **error);
+  /* Nullable, where a null is the value "". Adds a gboolean for each value of `get`: whether it is null. */
+  void (*find_nulls)(const RwIndex *index, const RwPath *path, GArray *nulls);
   /* How many there are of the last thing in @path that can repeat. Its own number or wildcard is not heeded.
    */
   guint (*count)(const RwIndex *index, const RwPath *path);

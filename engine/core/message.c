@@ -132,6 +132,20 @@ GPtrArray *rw_message_get_values(const RwMessage *message, const RwPath *path, G
   return path && path->format->get(index, path, values, error) ? g_steal_pointer(&values) : NULL;
 }
 
+GArray *rw_message_find_nulls(const RwMessage *message, const RwPath *path, GError **error) {
+  g_autoptr(RwPath) own = NULL;
+  path = adapt(message, path, &own, error);
+  g_autoptr(GPtrArray) values = path ? rw_message_get_values(message, path, error) : NULL;
+  if (!values)
+    return NULL;
+  GArray *nulls = g_array_new(FALSE, FALSE, sizeof(gboolean));
+  if (path->format->find_nulls)
+    path->format->find_nulls(rw_message_get_index(message, NULL), path, nulls);
+  for (guint i = nulls->len; i < values->len; i++)
+    g_array_append_vals(nulls, &(gboolean){g_strcmp0(values->pdata[i], "\"\"") == 0}, 1);
+  return nulls;
+}
+
 gboolean rw_message_count(const RwMessage *message, const RwPath *path, guint *count, GError **error) {
   g_autoptr(RwPath) own = NULL;
   const RwIndex *index = rw_message_get_index(message, error);

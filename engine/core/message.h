@@ -22,6 +22,8 @@ const RwIndex *rw_message_get_index(const RwMessage *message, GError **error);
 /* A new array of UTF-8 strings, NULL where a value is absent. Here and in edits, a path that was compiled for
  * another format is read again in the message's own. */
 GPtrArray *rw_message_get_values(const RwMessage *message, const RwPath *path, GError **error);
+/* A new array with a gboolean for each of those values: whether it is the format's explicit null. */
+GArray *rw_message_find_nulls(const RwMessage *message, const RwPath *path, GError **error);
 gboolean rw_message_count(const RwMessage *message, const RwPath *path, guint *count, GError **error);
 /* All the bytes, if the message cannot be read. */
 RwSource rw_message_get_source(const RwMessage *message);

@@ -133,10 +133,21 @@ static gboolean test_value(const RwCondition *condition, Value subject, const Rw
   }
 }
 
+static gboolean test_field_is_null(const RwPath *path, const RwMessage *message, gboolean *holds,
+                                   GError **error) {
+  g_autoptr(GArray) nulls = rw_message_find_nulls(message, path, error);
+  *holds = FALSE;
+  for (guint i = 0; nulls && i < nulls->len; i++)
+    *holds |= g_array_index(nulls, gboolean, i);
+  return nulls != NULL;
+}
+
 /* A test holds if it holds for any value of its subject. An absent value passes none. */
 static gboolean evaluate_test(const RwCondition *condition, const RwMessage *message, gboolean *holds,
                               GError **error) {
   const RwOperand *subject = &g_array_index(condition->operands, RwOperand, 0);
+  if (condition->test == RW_TEST_NULL && subject->kind == RW_OPERAND_FIELD)
+    return test_field_is_null(subject->path, message, holds, error);
   g_autoptr(GPtrArray) values = rw_operand_evaluate(subject, message, error);
   if (!values)
     return FALSE;

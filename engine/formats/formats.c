@@ -2,6 +2,7 @@
 
 #include "engine/core/error.h"
 #include "engine/formats/hl7/hl7.h"
+#include "engine/formats/json/json.h"
 #include "engine/formats/raw.h"
 
 #include <glib/gi18n.h>
@@ -11,6 +12,7 @@
 /* In the order in which they are tried on a file. */
 static const RwFormat *const formats[] = {
     &rw_hl7_format,
+    &rw_json_format,
     &rw_raw_format,
     NULL,
 };
