@@ -38,7 +38,7 @@ static void refuse_document_type(xmlParserCtxt *context, const xmlChar *name, co
   xmlStopParser(context);
 }
 
-static void initialise(void) {
+void rw_xml_initialise(void) {
   static gsize done;
   if (g_once_init_enter(&done)) {
     xmlInitParser();
@@ -95,7 +95,7 @@ static xmlDoc *read_document(xmlParserCtxt *context, RwSpan text) {
 }
 
 xmlDoc *rw_xml_parse(GBytes *bytes, const char *root_name, guint *line, GError **error) {
-  initialise();
+  rw_xml_initialise();
   g_autoptr(GBytes) text = with_countable_lines(bytes);
   const RwSpan span = rw_span_of_bytes(text);
   Flaw flaw = {NULL, 1};
@@ -123,7 +123,7 @@ xmlDoc *rw_xml_parse(GBytes *bytes, const char *root_name, guint *line, GError *
 }
 
 xmlDoc *rw_xml_new(const char *root_name) {
-  initialise();
+  rw_xml_initialise();
   xmlDoc *document = xmlNewDoc(BAD_CAST "1.0");
   xmlDocSetRootElement(document, xmlNewDocNode(document, NULL, BAD_CAST root_name, NULL));
   return document;

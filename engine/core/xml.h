@@ -10,6 +10,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(xmlDoc, xmlFreeDoc)
 #define RW_XML_FOR_EACH(child, parent) \
   for (xmlNode * (child) = xmlFirstElementChild(parent); (child); (child) = xmlNextElementSibling(child))
 
+/* Any thread may call it, and must before it uses libxml2 directly. */
+void rw_xml_initialise(void);
+
 /* Reads no other file and refuses a document type, so no entity expands. On failure @line is the place. */
 xmlDoc *rw_xml_parse(GBytes *bytes, const char *root_name, guint *line, GError **error);
 xmlDoc *rw_xml_new(const char *root_name);

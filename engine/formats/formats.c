@@ -4,6 +4,7 @@
 #include "engine/formats/hl7/hl7.h"
 #include "engine/formats/json/json.h"
 #include "engine/formats/raw.h"
+#include "engine/formats/xml/xml.h"
 
 #include <glib/gi18n.h>
 
@@ -12,6 +13,7 @@
 /* In the order in which they are tried on a file. */
 static const RwFormat *const formats[] = {
     &rw_hl7_format,
+    &rw_xml_format,
     &rw_json_format,
     &rw_raw_format,
     NULL,
