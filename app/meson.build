@@ -2,6 +2,7 @@ cli = executable('routewright-cli',
   files(
     'cli/check.c',
     'cli/command.c',
+    'cli/convert.c',
     'cli/doc.c',
     'cli/get.c',
     'cli/main.c',
@@ -10,7 +11,7 @@ cli = executable('routewright-cli',
     'cli/reading.c',
     'cli/run.c',
   ),
-  dependencies: pictures,
+  dependencies: [pictures, dependency('gio-unix-2.0', include_type: 'system')],
   install: true,
 )
 

@@ -22,6 +22,7 @@ struct RwCommand {
 };
 
 extern const RwCommand rw_check_command;
+extern const RwCommand rw_convert_command;
 extern const RwCommand rw_doc_command;
 extern const RwCommand rw_get_command;
 extern const RwCommand rw_new_command;

@@ -5,13 +5,14 @@
 #include <errno.h>
 #include <glib/gi18n.h>
 
-static const RwCommand *const commands[] = {&rw_new_command, &rw_check_command, &rw_run_command,
-                                            &rw_get_command, &rw_queue_command, &rw_doc_command};
+static const RwCommand *const commands[] = {&rw_new_command, &rw_check_command,   &rw_run_command,
+                                            &rw_get_command, &rw_convert_command, &rw_queue_command,
+                                            &rw_doc_command};
 
 static char *describe_commands(void) {
   GString *text = g_string_new(_("Usage: routewright-cli COMMAND [OPTION…] [ARGUMENT…]\n\nCommands:\n"));
   for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
-    g_string_append_printf(text, "  %-8s%s\n", commands[i]->name, _(commands[i]->summary));
+    g_string_append_printf(text, "  %-9s%s\n", commands[i]->name, _(commands[i]->summary));
   g_string_append(text, _("\nEach has --help. The exit status is 0 for success, 1 for findings or failures,\n"
                           "and 2 when the command could not run.\n"));
   return g_string_free(text, FALSE);

@@ -1,17 +1,12 @@
 #pragma once
 
 #include "engine/core/format.h"
+#include "engine/core/neighbours.h"
 
 /* The files in which a project defines a format. <include format="name"/> stands for all that is in the file
  * name.format.xml of the same folder, which is how definitions share records and segments. */
 
 #define RW_FORMAT_SUFFIX ".format.xml"
-
-/* A new reference to the bytes of a file beside the one being read; NULL if there is none. */
-typedef struct RwNeighbours RwNeighbours;
-struct RwNeighbours {
-  GBytes *(*read)(const RwNeighbours *neighbours, const char *name);
-};
 
 /* On failure @line is the place of the mistake. A file with no base is only there to be included: that gives
  * NULL and no error. */

@@ -104,7 +104,7 @@ GBytes *rw_xml_assemble(const RwFormat *format, const RwPart *root, GError **err
   g_string_append_c(out, '\n');
 
   /* The parser knows best whether each prefix is declared and each attribute is there once. */
-  g_autoptr(xmlDoc) document = rw_xml_parse_text((RwSpan){out->str, out->len}, error);
+  g_autoptr(xmlDoc) document = rw_xml_parse_text((RwSpan){out->str, out->len}, NULL, error);
   if (document)
     return g_string_free_to_bytes(g_steal_pointer(&out));
   g_prefix_error(error, "%s", _("The XML would not be well-formed. "));

@@ -179,11 +179,7 @@ static gboolean plan(Splice *splice, const RwXmlTarget *target, GError **error) 
 }
 
 static gboolean check(GBytes *bytes, const char *charset, GError **error) {
-  RwDecoded decoded;
-  g_autoptr(xmlDoc) document = rw_decoded_init(&decoded, bytes, (RwEncoding){charset, TRUE}, error)
-                                   ? rw_xml_parse_text(decoded.text, error)
-                                   : NULL;
-  rw_decoded_clear(&decoded);
+  g_autoptr(xmlDoc) document = rw_xml_parse_bytes(bytes, (RwEncoding){charset, TRUE}, NULL, error);
   return document != NULL;
 }
 

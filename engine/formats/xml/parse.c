@@ -37,6 +37,7 @@ gboolean rw_xml_decode(RwDecoded *decoded, GBytes *bytes, RwEncoding encoding, G
 typedef struct {
   RwSpan text;
   GError *error;
+  guint line;
 } Reading;
 
 /* The first flaw is the cause; those after it are mostly its consequences. */
@@ -44,6 +45,7 @@ static void note(xmlParserCtxt *context, const char *flaw) {
   Reading *reading = context->_private;
   if (reading->error)
     return;
+  reading->line = (guint)MAX(xmlSAX2GetLineNumber(context), 1);
   const gsize place = (gsize)MAX(xmlByteConsumed(context), 0);
   g_autofree char *sentence = g_strdelimit(g_strstrip(g_utf8_make_valid(flaw, -1)), "\n", ' ');
   rw_fail_at(&reading->error, reading->text, reading->text.data + MIN(place, reading->text.size), sentence);
@@ -85,11 +87,11 @@ static gboolean check_start(RwSpan text, GError **error) {
          rw_fail_at(error, text, start, _("XML starts with “<”"));
 }
 
-xmlDoc *rw_xml_parse_text(RwSpan text, GError **error) {
+xmlDoc *rw_xml_parse_text(RwSpan text, guint *line, GError **error) {
   if (!check_start(text, error))
     return NULL;
   rw_xml_initialise();
-  Reading reading = {text, NULL};
+  Reading reading = {text, NULL, 1};
   xmlParserCtxt *context = xmlNewParserCtxt();
   context->_private = &reading;
   context->sax->serror = (xmlStructuredErrorFunc)note_report;
@@ -104,6 +106,18 @@ xmlDoc *rw_xml_parse_text(RwSpan text, GError **error) {
   xmlFreeParserCtxt(context);
   if (!reading.error)
     return g_steal_pointer(&document);
+  if (line)
+    *line = reading.line;
   g_propagate_error(error, reading.error);
   return NULL;
+}
+
+xmlDoc *rw_xml_parse_bytes(GBytes *bytes, RwEncoding encoding, guint *line, GError **error) {
+  RwDecoded decoded;
+  if (line)
+    *line = 1;
+  xmlDoc *document =
+      rw_xml_decode(&decoded, bytes, encoding, error) ? rw_xml_parse_text(decoded.text, line, error) : NULL;
+  rw_decoded_clear(&decoded);
+  return document;
 }

@@ -81,7 +81,9 @@ static inline RwSpan rw_xml_content(const RwXmlIndex *index, const xmlNode *node
 /* Decodes @bytes from the character set that they declare. Clear @decoded even after a failure. */
 gboolean rw_xml_decode(RwDecoded *decoded, GBytes *bytes, RwEncoding encoding, GError **error);
 /* A new document from UTF-8 @text, whatever that declares. It reads nothing else, and no entity expands. */
-xmlDoc *rw_xml_parse_text(RwSpan text, GError **error);
+xmlDoc *rw_xml_parse_text(RwSpan text, guint *line, GError **error);
+/* Both of those. Here and there, @line may be NULL, and on failure is the place. */
+xmlDoc *rw_xml_parse_bytes(GBytes *bytes, RwEncoding encoding, guint *line, GError **error);
 /* The name of the character set in @text's declaration; its data is NULL if there is none. */
 RwSpan rw_xml_declared_charset(RwSpan text);
 

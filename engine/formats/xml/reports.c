@@ -1,11 +1,12 @@
 #include "engine/formats/xml/reports.h"
 
 #include "engine/core/error.h"
+#include "engine/formats/xml/includes.h"
 
 #include <glib/gi18n.h>
 #include <libxml/globals.h>
 
-/* A stylesheet can write messages without end. The last ones say why it stopped. */
+/* A stylesheet can write messages without end. The first or the last ones say why it stopped. */
 #define MOST_PROSE 600
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
 } Report;
 
 struct RwXmlReports {
+  RwXmlIncludes includes;
   GArray *errors;
   GString *prose; /* what comes with no structure, in fragments */
 };
@@ -44,14 +46,15 @@ void rw_xml_report(void *unused, const char *format, ...) {
   g_string_append_vprintf(current->prose, format, arguments);
   va_end(arguments);
   if (current->prose->len > MOST_PROSE)
-    g_string_erase(current->prose, 0, (gssize)(current->prose->len - MOST_PROSE));
+    g_string_erase(current->prose, MOST_PROSE / 2, (gssize)(current->prose->len - MOST_PROSE));
 }
 
-RwXmlReports *rw_xml_reports_begin(void) {
+RwXmlReports *rw_xml_reports_begin(const RwNeighbours *neighbours) {
   rw_xml_initialise();
   current = g_new(RwXmlReports, 1);
-  *current = (RwXmlReports){g_array_new(FALSE, FALSE, sizeof(Report)), g_string_new(NULL)};
+  *current = (RwXmlReports){{0}, g_array_new(FALSE, FALSE, sizeof(Report)), g_string_new(NULL)};
   g_array_set_clear_func(current->errors, (GDestroyNotify)report_clear);
+  rw_xml_includes_begin(&current->includes, neighbours);
   xmlSetStructuredErrorFunc(current, (xmlStructuredErrorFunc)add_error);
   xmlSetGenericErrorFunc(NULL, rw_xml_report);
   return current;
@@ -60,6 +63,7 @@ RwXmlReports *rw_xml_reports_begin(void) {
 void rw_xml_reports_end(RwXmlReports *reports) {
   xmlSetStructuredErrorFunc(NULL, NULL);
   xmlSetGenericErrorFunc(NULL, NULL);
+  rw_xml_includes_end(&reports->includes);
   current = NULL;
   g_array_unref(reports->errors);
   g_string_free(reports->prose, TRUE);
@@ -79,11 +83,20 @@ static guint find_line(const char *prose) {
   return found ? (guint)g_ascii_strtoull(found + strlen(" line "), NULL, 10) : 0;
 }
 
-gboolean rw_xml_reports_fail(const RwXmlReports *reports, guint *line, GError **error) {
+gboolean rw_xml_reports_have_errors(const RwXmlReports *reports) {
+  return reports->errors->len > 0;
+}
+
+gboolean rw_xml_reports_check(const RwXmlReports *reports, gboolean succeeded, guint *line, GError **error) {
+  const GError *refusal = reports->includes.refusal;
+  if (succeeded && !refusal)
+    return TRUE;
   const Report first = reports->errors->len > 0 ? g_array_index(reports->errors, Report, 0) : (Report){0};
   g_autofree char *prose = tidy(reports->prose->str);
   if (line)
     *line = MAX(first.line > 0 ? first.line : find_line(prose), 1);
+  if (refusal)
+    return rw_fail(error, RW_ERROR_INVALID, "%s", refusal->message);
   return rw_fail(error, RW_ERROR_INVALID, "%s%s%s", first.text ? first.text : "",
                  first.text && *prose ? ". " : "", first.text || *prose ? prose : _("No reason was given"));
 }

@@ -21,7 +21,7 @@ static void free_index(RwIndex *index) {
 static RwIndex *make_index(const RwFormat *format, GBytes *bytes, RwEncoding encoding, GError **error) {
   RwXmlIndex *xml = g_new0(RwXmlIndex, 1);
   if (rw_xml_decode(&xml->decoded, bytes, encoding, error))
-    xml->document = rw_xml_parse_text(xml->decoded.text, error);
+    xml->document = rw_xml_parse_text(xml->decoded.text, NULL, error);
   if (!xml->document) {
     free_index((RwIndex *)xml);
     return NULL;
@@ -81,6 +81,11 @@ static GBytes *write_bytes(const RwIndex *index, const char *charset, GError **e
   if (!charset && declares(decoded->text, decoded->charset))
     return g_bytes_ref(decoded->bytes);
   return encode(decoded->text, charset ? charset : decoded->charset, error);
+}
+
+RwSpan rw_xml_get_root_span(const RwIndex *index) {
+  const RwXmlIndex *xml = (const RwXmlIndex *)index;
+  return rw_xml_span(xml, xmlDocGetRootElement(xml->document));
 }
 
 static char *summarise(const RwIndex *index) {

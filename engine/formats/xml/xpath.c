@@ -50,7 +50,7 @@ static void add_targets(const RwXmlIndex *index, xmlXPathObject *result, GArray 
 
 gboolean rw_xml_evaluate(const RwXmlIndex *index, xmlNode *context, const char *expression, GArray *targets,
                          GError **error) {
-  g_autoptr(RwXmlReports) reports = rw_xml_reports_begin();
+  g_autoptr(RwXmlReports) reports = rw_xml_reports_begin(NULL);
   g_autoptr(xmlDoc) blank = index ? NULL : rw_xml_new("blank");
   xmlDoc *document = index ? index->document : blank;
   g_autoptr(xmlXPathContext) xpath = xmlXPathNewContext(document);
@@ -59,7 +59,7 @@ gboolean rw_xml_evaluate(const RwXmlIndex *index, xmlNode *context, const char *
   xmlXPathRegisterFunc(xpath, (const xmlChar *)RW_XML_NAME_TEST, test_name);
   g_autoptr(xmlXPathObject) result = xmlXPathEval((const xmlChar *)expression, xpath);
   if (!result)
-    return rw_xml_reports_fail(reports, NULL, error);
+    return rw_xml_reports_check(reports, FALSE, NULL, error);
   if (index)
     add_targets(index, result, targets);
   return TRUE;
