@@ -59,6 +59,9 @@ engine_tests = [
 
 
   # XML, JSON and conversion
+  'formats/convert',
+  'formats/xml-and-json',
+  'formats/xsd-and-xslt',
 
 
   # Filters
