@@ -2,5 +2,6 @@
 <gresources>
   <gresource prefix="/org/routewright/engine">
     <file alias="prelude.js">script/prelude.js</file>
+    <file alias="hl7.tsv">../data/dictionaries/hl7.tsv</file>
   </gresource>
 </gresources>

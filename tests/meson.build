@@ -53,6 +53,8 @@ engine_tests = [
   'script/libraries',
 
   # HL7 definitions
+  'formats/hl7-dictionary',
+  'formats/hl7-tree',
 
 
   # EDI, CSV and flat files
@@ -112,6 +114,8 @@ foreach path : engine_tests
     depends: cli, env: test_environment, protocol: 'tap', timeout: 300)
 endforeach
 
+executable('interop-hapi', 'interop/hapi.c', dependencies: engine)
+executable('bench-parse', 'bench/parse.c', c_args: test_arguments, dependencies: engine)
 executable('bench-relay', 'bench/relay.c', dependencies: support)
 
 if not get_option('desktop')

@@ -109,8 +109,6 @@ struct RwFormat {
   /* How many there are of the last thing in @path that can repeat. Its own number or wildcard is not heeded.
    */
   guint (*count)(const RwIndex *index, const RwPath *path);
-  /* Adds the newly allocated path of every value that is not empty to @paths, in order. */
-  void (*walk)(const RwIndex *index, GPtrArray *paths);
   /* The edited bytes. An edit that changes the character set updates @encoding. */
   GBytes *(*edit)(const RwIndex *index, const RwEdit *edit, RwEncoding *encoding, GError **error);
 

@@ -32,9 +32,7 @@ static void add_paths(const RwMessage *message, const RwField *parent, GPtrArray
 GPtrArray *rw_message_list_paths(const RwMessage *message, GError **error) {
   const RwIndex *index = rw_message_get_index(message, error);
   GPtrArray *paths = index ? g_ptr_array_new_with_free_func(g_free) : NULL;
-  if (index && rw_message_get_format(message)->walk)
-    rw_message_get_format(message)->walk(index, paths);
-  else if (index)
+  if (index)
     add_paths(message, NULL, paths);
   return paths;
 }

@@ -7,9 +7,6 @@
 
 #define COUNT_COLUMN 6
 
-/* Its MSH-2 has the backslash twice. */
-#define MALFORMED_FILE "hl7v2/linuxforhealth/sample_win.hl7"
-
 /* Each value reads or is refused by name, and setting the last to itself changes no byte. */
 static void check_values(const RwMessage *message) {
   g_autoptr(GPtrArray) paths = rw_message_list_paths(message, NULL);
@@ -34,6 +31,51 @@ static void check_edit_is_undone(const RwMessage *message) {
   g_assert_cmpstr(rw_test_get(added, "ZQQ-2"), ==, "a|b");
   const RwMessage *removed = rw_test_edit(added, RW_EDIT_REMOVE, "ZQQ", "", NULL);
   g_assert_true(g_bytes_equal(rw_message_get_bytes(removed), rw_message_get_bytes(message)));
+}
+
+/* Each pattern leads to its own field, among others; a field that is missing reads as absent. */
+static void check_tree(const RwMessage *message, const RwField *parent) {
+  g_autoptr(GArray) fields =
+      rw_message_list_fields(message, parent, parent ? RW_FIELDS_PRESENT : RW_FIELDS_DEFINED, NULL);
+  for (guint i = 0; i < fields->len; i++) {
+    const RwField *field = &g_array_index(fields, RwField, i);
+    g_autoptr(RwPath) path = rw_path_parse(&rw_hl7_format, field->path, NULL);
+    g_autoptr(RwPath) pattern = rw_path_parse(&rw_hl7_format, field->pattern, NULL);
+    g_autoptr(GPtrArray) own = rw_message_get_values(message, path, NULL);
+    g_autoptr(GPtrArray) all = rw_message_get_values(message, pattern, NULL);
+    if (!own || !all)
+      continue;
+    g_assert_cmpint(own->pdata[0] != NULL, ==, field->span.data != NULL);
+    gboolean found = field->span.size == 0;
+    for (guint k = 0; k < all->len; k++)
+      found |= g_strcmp0(all->pdata[k], own->pdata[0]) == 0;
+    g_assert_true(found);
+    if (!parent)
+      check_tree(message, field);
+  }
+}
+
+static void assert_same_parts(const RwPart *a, const RwPart *b) {
+  g_assert_cmpstr(a->name, ==, b->name);
+  if (g_str_equal(a->name, "MSH.18") && g_strcmp0(b->value, "UNICODE UTF-8") == 0)
+    return;
+  g_assert_cmpstr(a->value, ==, b->value);
+  g_assert_cmpuint(a->children->len, ==, b->children->len);
+  for (guint i = 0; i < a->children->len; i++)
+    assert_same_parts(rw_part_child(a, i), rw_part_child(b, i));
+}
+
+static void check_assembly(const RwMessage *message) {
+  g_autoptr(GError) error = NULL;
+  g_autoptr(RwPart) tree = rw_message_to_part(message, &error);
+  if (!tree) {
+    rw_assert_invalid(&error, "is not text in");
+    return;
+  }
+  g_autoptr(RwMessage) assembled = rw_message_with_part(message, &rw_hl7_format, tree, &error);
+  g_assert_no_error(error);
+  g_autoptr(RwPart) again = rw_message_to_part(assembled, NULL);
+  assert_same_parts(tree, again);
 }
 
 /* Checks that the next message in @rest has the bytes of @message, and returns what follows it. */
@@ -61,13 +103,12 @@ static guint check_file(const char *name) {
     rest = find_in_file(rest, read.message);
     g_autoptr(GError) error = NULL;
     rw_message_get_index(read.message, &error);
-    if (g_str_equal(name, MALFORMED_FILE)) {
-      rw_assert_invalid(&error, "MSH-2");
-      continue;
-    }
     g_assert_no_error(error);
     check_values(read.message);
     check_edit_is_undone(read.message);
+    check_tree(read.message, NULL);
+    check_assembly(read.message);
+    g_ptr_array_unref(rw_message_validate(read.message, NULL));
   }
   g_assert_true(
       g_regex_match_simple("^(?:[\\s\\x0B\\x1C]|[BF]TS\\|[^\\r\\n]*|[BF]HS\\|[^\\r\\n]*)*$", rest, 0, 0));

@@ -103,6 +103,14 @@ static void test_any_bytes_give_a_result_or_a_reason(void) {
     check_result(written, &error);
     g_autoptr(GPtrArray) paths = rw_message_list_paths(message, &error);
     check_result(paths, &error);
+    g_autoptr(GPtrArray) findings = rw_message_validate(message, &error);
+    check_result(findings, &error);
+    g_autoptr(RwPart) tree = rw_message_to_part(message, &error);
+    check_result(tree, &error);
+    g_autoptr(RwMessage) assembled =
+        tree ? rw_message_with_part(message, &rw_hl7_format, tree, &error) : NULL;
+    if (tree)
+      check_result(assembled, &error);
     g_assert_true(g_utf8_validate(rw_test_keep(rw_message_to_display(message)), -1, NULL));
 
     const RwMessage *edited = rw_test_edit(

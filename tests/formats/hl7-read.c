@@ -102,6 +102,7 @@ static void test_delimiters_come_from_the_message(void) {
   assert_reads("MSH|^|SND\rNTE|1||a~b^c\r", "NTE-3[1].1", "a~b");
   assert_reads("MSH#$*`@#SND\rNTE#1##x*a|b$c@d^`F`\r", "NTE-3[2].2.2", "d^#");
   assert_reads("MSH|^~\\&", "MSH-3", NULL);
+  assert_reads("MSH|^~\\\\&|SND\rNTE|1||a&b\\F\\\r", "NTE-3.1.2", "b|");
 }
 
 static void test_what_is_not_hl7_is_refused(void) {
@@ -176,7 +177,7 @@ static void test_listed_paths_name_their_values(void) {
   g_ptr_array_add(paths, NULL);
   g_assert_cmpstr(
       rw_test_keep(g_strjoinv(" ", (char **)paths->pdata)), ==,
-      "MSH-3 PID-3[1].1 PID-3[1].2.1 PID-3[1].2.2 PID-3[2] PID-5.1.1 PID-5.1.2 NTE[2]-1 NTE[3]-1");
+      "MSH-1 MSH-2 MSH-3 PID-3[1].1 PID-3[1].2.1 PID-3[1].2.2 PID-3[2] PID-5.1.1 PID-5.1.2 NTE[2]-1 NTE[3]-1");
 }
 
 int main(int argc, char **argv) {

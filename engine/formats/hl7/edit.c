@@ -48,12 +48,8 @@ static gboolean append_separators(Splice *splice, guint level, guint count, GErr
   return TRUE;
 }
 
-/* A new segment follows the last of its kind, or ends the message. */
 static gboolean open_new_segment(Splice *splice, GError **error) {
-  const RwHl7Path *path = splice->path;
-  const int after = path->occurrence == 1
-                        ? (int)splice->index->segments->len - 1
-                        : rw_hl7_find_segment(splice->index, path->segment, path->occurrence - 1);
+  const int after = rw_hl7_find_opening(splice->index, splice->path);
   if (after < 0)
     return refuse(splice, _("the segments before it are missing"), error);
   splice->replaced = (RwSpan){rw_span_end(rw_hl7_segment(splice->index, (guint)after)), 0};
@@ -66,10 +62,12 @@ static gboolean plan_segment_edit(Splice *splice, int number, GError **error) {
   const RwEditKind kind = splice->edit->kind;
   if (number == 0 || kind == RW_EDIT_SET)
     return refuse(splice, _("name a field of the segment"), error);
+  const RwHl7Extent extent =
+      number > 0 ? rw_hl7_find_extent(index, splice->path, (guint)number) : (RwHl7Extent){0};
   if (kind == RW_EDIT_REMOVE) {
     if (number > 0)
-      splice->replaced = rw_span_between(rw_span_end(rw_hl7_segment(index, (guint)number - 1)),
-                                         rw_span_end(rw_hl7_segment(index, (guint)number)));
+      splice->replaced = rw_span_between(rw_span_end(rw_hl7_segment(index, extent.start - 1)),
+                                         rw_span_end(rw_hl7_segment(index, extent.end - 1)));
     return TRUE;
   }
 
@@ -82,7 +80,7 @@ static gboolean plan_segment_edit(Splice *splice, int number, GError **error) {
   if (!append_value(splice, error))
     return FALSE;
   if (kind == RW_EDIT_INSERT) {
-    splice->replaced.size = 0;
+    splice->replaced = (RwSpan){rw_hl7_segment(index, extent.start).data, 0};
     g_string_append(splice->replacement, index->terminator);
   }
   return TRUE;
@@ -186,7 +184,10 @@ static GBytes *change_charset(const Splice *splice, RwEncoding *encoding, GError
 
 GBytes *rw_hl7_edit(const RwIndex *base, const RwEdit *edit, RwEncoding *encoding, GError **error) {
   const RwHl7Index *index = rw_hl7_cast(base);
-  const RwHl7Path *path = (const RwHl7Path *)edit->path;
+  RwHl7Path buffer;
+  const RwHl7Path *path = rw_hl7_path_for(index, edit->path, &buffer, error);
+  if (!path)
+    return NULL;
   g_autoptr(GString) replacement = g_string_new(NULL);
   Splice splice = {index, path, edit, {index->body.data, 0}, replacement};
   if (path->base.many) {
@@ -194,7 +195,7 @@ GBytes *rw_hl7_edit(const RwIndex *base, const RwEdit *edit, RwEncoding *encodin
     return NULL;
   }
 
-  const int number = rw_hl7_find_segment(index, path->segment, path->occurrence);
+  const int number = rw_hl7_select_one(index, path);
   if (number == 0 && path->depth > 0 && path->position[RW_HL7_FIELD] == RW_HL7_CHARSET_FIELD)
     return change_charset(&splice, encoding, error);
   const gboolean planned =

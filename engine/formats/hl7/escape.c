@@ -101,21 +101,52 @@ char *rw_hl7_decode_portably(const RwHl7Index *index, RwSpan written) {
   return rewrite(index, written, append_high_hex);
 }
 
-gboolean rw_hl7_escape(const RwHl7Delimiters *delimiters, const char *text, GString *out) {
+/* The size of the formatting command, such as \H\ or \.in +4\, that @text starts with; else 0. */
+static gsize measure_command(const char *text, char escape, const char list[N_DELIMITERS]) {
+  static const char *const commands[] = {".sp", ".fi", ".nf", ".in", ".ti", ".sk", ".ce"};
+  if (*text != escape)
+    return 0;
+  const char *code = text + 1;
+  gsize size = *code == 'H' || *code == 'N';
+  for (gsize i = 0; i < G_N_ELEMENTS(commands); i++)
+    if (g_str_has_prefix(code, commands[i]))
+      size = 3 + strspn(code + 3, " +-0123456789");
+  for (gsize i = 0; i < size; i++)
+    if (memchr(list, code[i], N_DELIMITERS))
+      return 0;
+  return code[size] == escape && is_sequence((RwSpan){code, size}) ? size + 2 : 0;
+}
+
+static gboolean append_escaped(const RwHl7Delimiters *delimiters, const char *text, gboolean formatted,
+                               GString *out) {
+  const char escape = delimiters->escape;
   char list[N_DELIMITERS];
   list_delimiters(delimiters, list);
-  for (; *text; text++) {
-    const char *delimiter = memchr(list, *text, N_DELIMITERS);
-    const gboolean is_control = (guchar)*text < ' ' && *text != '\t';
+  for (const char *at = text; *at; at++) {
+    const char *delimiter = memchr(list, *at, N_DELIMITERS);
+    const gboolean is_control = (guchar)*at < ' ' && *at != '\t';
+    const gsize command = formatted ? measure_command(at, escape, list) : 0;
     if (!delimiter && !is_control)
-      g_string_append_c(out, *text);
-    else if (!delimiters->escape)
+      g_string_append_c(out, *at);
+    else if (!escape)
       return FALSE;
+    else if (command > 0)
+      g_string_append_len(out, at, (gssize)command);
     else if (delimiter)
-      g_string_append_printf(out, "%c%c%c", delimiters->escape, delimiter_letters[delimiter - list],
-                             delimiters->escape);
+      g_string_append_printf(out, "%c%c%c", escape, delimiter_letters[delimiter - list], escape);
+    else if (formatted && *at == '\n' && (at == text || at[-1] != '\r') && !memchr(list, '.', N_DELIMITERS))
+      g_string_append_printf(out, "%c.br%c", escape, escape);
     else
-      g_string_append_printf(out, "%cX%02X%c", delimiters->escape, (guint)*text, delimiters->escape);
+      g_string_append_printf(out, "%cX%02X%c", escape, (guint)*at, escape);
+    at += command > 0 ? command - 1 : 0;
   }
   return TRUE;
+}
+
+gboolean rw_hl7_escape(const RwHl7Delimiters *delimiters, const char *text, GString *out) {
+  return append_escaped(delimiters, text, FALSE, out);
+}
+
+gboolean rw_hl7_escape_formatted(const RwHl7Delimiters *delimiters, const char *text, GString *out) {
+  return append_escaped(delimiters, text, TRUE, out);
 }

@@ -18,6 +18,9 @@ gboolean rw_hl7_read_delimiters(RwSpan header, RwHl7Delimiters *delimiters) {
     const char character = header.data[i];
     if (character == '\r' || character == '\n')
       break;
+    /* Text that was once a string in a program often has its backslash twice. */
+    if (i == 7 && character == '\\' && found[2] == '\\')
+      continue;
     if (count == MAX_ENCODING_CHARACTERS || !g_ascii_ispunct(character) || memchr(found, character, count))
       return FALSE;
     found[count++] = character;
@@ -140,7 +143,7 @@ static gboolean read_header(RwSpan body, RwHl7Delimiters *delimiters, GError **e
 }
 
 RwIndex *rw_hl7_index(const RwFormat *format, GBytes *bytes, RwEncoding encoding, GError **error) {
-  RwHl7Index found = {.body = rw_span_of_bytes(bytes)};
+  RwHl7Index found = {.body = rw_span_of_bytes(bytes), .definition = format->definition};
   found.marked = rw_span_has_prefix(found.body, RW_UTF8_BOM);
   if (found.marked)
     found.body = rw_span_skip(found.body, strlen(RW_UTF8_BOM));
@@ -162,6 +165,8 @@ RwIndex *rw_hl7_index(const RwFormat *format, GBytes *bytes, RwEncoding encoding
 
 void rw_hl7_free_index(RwIndex *index) {
   RwHl7Index *hl7 = (RwHl7Index *)index;
+  g_clear_pointer(&hl7->layout, rw_hl7_layout_free);
+  g_clear_pointer(&hl7->roster, g_array_unref);
   g_array_unref(hl7->segments);
   g_bytes_unref(hl7->original);
   g_bytes_unref(hl7->bytes);

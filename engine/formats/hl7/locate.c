@@ -1,6 +1,11 @@
 /* Follows a path to its bytes. */
 
-#include "engine/formats/hl7/private.h"
+#include "engine/formats/hl7/roster.h"
+
+/* Going through the segments is quicker than building a roster, unless there are many and it is done often.
+ */
+#define MANY_SEGMENTS 64
+#define MANY_SEARCHES 16
 
 gboolean rw_hl7_next_part(RwSpan *rest, char separator, RwSpan *part) {
   if (!rest->data)
@@ -11,6 +16,36 @@ gboolean rw_hl7_next_part(RwSpan *rest, char separator, RwSpan *part) {
   return TRUE;
 }
 
+gboolean rw_hl7_next_field(const RwHl7Index *index, RwSpan *rest, guint position, RwSpan *field) {
+  if (position == 1 && rest->data) {
+    const RwSpan segment = *rest;
+    *rest = segment.size > 3 ? rw_span_skip(segment, 4) : (RwSpan){NULL, 0};
+    if (rest->data && rw_hl7_is_literal(segment.data, position)) {
+      *field = (RwSpan){segment.data + 3, 1};
+      return TRUE;
+    }
+  }
+  return rw_hl7_next_part(rest, index->delimiters.separator[RW_HL7_FIELD], field);
+}
+
+gboolean rw_hl7_read_id(const RwHl7Index *index, guint number, char id[4]) {
+  const RwSpan segment = rw_hl7_segment(index, number);
+  const gboolean is_segment = rw_hl7_is_segment(segment, index->delimiters.separator[RW_HL7_FIELD]);
+  memset(id, 0, 4);
+  for (guint i = 0; is_segment && i < 3; i++)
+    id[i] = g_ascii_toupper(segment.data[i]);
+  return is_segment;
+}
+
+char *rw_hl7_name_segment(const RwHl7Index *index, guint number) {
+  const RwSpan line = rw_hl7_segment(index, number);
+  char id[4];
+  if (!rw_hl7_read_id(index, number, id))
+    return g_utf8_make_valid(line.data, (gssize)MIN(line.size, 3));
+  const guint earlier = rw_hl7_find_between(index, id, 0, number).count;
+  return earlier > 0 ? g_strdup_printf("%s[%u]", id, earlier + 1) : g_strdup(id);
+}
+
 gboolean rw_hl7_segment_is(const RwHl7Index *index, RwSpan segment, const char *id) {
   return segment.size >= 3 && g_ascii_toupper(segment.data[0]) == id[0] &&
          g_ascii_toupper(segment.data[1]) == id[1] && g_ascii_toupper(segment.data[2]) == id[2] &&
@@ -18,6 +53,12 @@ gboolean rw_hl7_segment_is(const RwHl7Index *index, RwSpan segment, const char *
 }
 
 int rw_hl7_find_segment(const RwHl7Index *index, const char *id, guint occurrence) {
+  int *searches = &((RwHl7Index *)index)->searches;
+  if (index->segments->len > MANY_SEGMENTS &&
+      (g_atomic_int_get(searches) > MANY_SEARCHES || g_atomic_int_add(searches, 1) > MANY_SEARCHES)) {
+    const RwHl7Run run = rw_hl7_find_between(index, id, 0, index->segments->len);
+    return occurrence <= run.count ? (int)run.entries[occurrence - 1].segment : -1;
+  }
   for (guint i = 0; i < index->segments->len; i++)
     if (rw_hl7_segment_is(index, rw_hl7_segment(index, i), id) && --occurrence == 0)
       return (int)i;

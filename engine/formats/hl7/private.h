@@ -14,6 +14,12 @@ typedef enum {
 
 #define RW_HL7_EVERY G_MAXUINT
 #define RW_HL7_CHARSET_FIELD 18
+#define RW_HL7_MOST_LEADERS 8
+
+typedef struct {
+  char segment[4];
+  guint occurrence; /* from 1, or RW_HL7_EVERY */
+} RwHl7Step;
 
 typedef struct {
   RwPath base;
@@ -21,7 +27,23 @@ typedef struct {
   guint occurrence;                /* from 1, or RW_HL7_EVERY */
   guint position[RW_HL7_N_LEVELS]; /* from 1; the repeat may be RW_HL7_EVERY */
   guint depth;                     /* how many of the positions count; 0 for a whole segment */
+  guint n_leaders;
+  RwHl7Step leaders[RW_HL7_MOST_LEADERS]; /* what stands before each “/” */
+  gboolean named; /* its positions are those of the usual version until rw_hl7_path_for() */
+  struct {
+    guint start; /* within the text */
+    guint size;  /* 0 where a number is given */
+  } names[RW_HL7_N_LEVELS];
+  const RwDefinition *definition; /* nullable */
 } RwHl7Path;
+
+typedef struct RwHl7Layout RwHl7Layout;
+
+/* A stretch of segments, without @end. */
+typedef struct {
+  guint start;
+  guint end;
+} RwHl7Extent;
 
 /* A character that the message does not define is 0. */
 typedef struct {
@@ -39,8 +61,12 @@ typedef struct {
   char *charset;      /* that the message's own bytes are in */
   char *declared;     /* that a receiver would take them to be in */
   RwHl7Delimiters delimiters;
-  const char *terminator; /* static; as MSH ends */
-  GArray *segments;       /* RwSpan, without terminators; the first is MSH */
+  const char *terminator;         /* static; as MSH ends */
+  GArray *segments;               /* RwSpan, without terminators; the first is MSH */
+  const RwDefinition *definition; /* nullable */
+  int searches;                   /* atomic; how often the segments have been gone through */
+  GArray *roster;                 /* set once, on first use */
+  RwHl7Layout *layout;            /* the same */
 } RwHl7Index;
 
 /* Where a path leads within one segment. */
@@ -64,6 +90,11 @@ static inline const char *rw_hl7_body_charset(const RwHl7Index *index) {
   return index->converted ? "UTF-8" : index->charset;
 }
 
+/* Whether it is MSH-1 or MSH-2. @id need not end after its three characters. */
+static inline gboolean rw_hl7_is_literal(const char *id, guint field) {
+  return field <= 2 && g_ascii_strncasecmp(id, "MSH", 3) == 0;
+}
+
 /* index.c */
 gboolean rw_hl7_read_delimiters(RwSpan header, RwHl7Delimiters *delimiters);
 /* The strict test, for telling a segment from text: a name in capitals, and a field. */
@@ -76,12 +107,45 @@ char *rw_hl7_resolve_label(const RwHl7Delimiters *delimiters, RwSpan label);
 RwIndex *rw_hl7_index(const RwFormat *format, GBytes *bytes, RwEncoding encoding, GError **error);
 void rw_hl7_free_index(RwIndex *index);
 
+static inline void rw_hl7_index_free(RwHl7Index *index) {
+  rw_hl7_free_index((RwIndex *)index);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RwHl7Index, rw_hl7_index_free)
+
 /* path.c */
 RwPath *rw_hl7_parse_path(const RwFormat *format, const char *text, GError **error);
+
+/* names.c */
+/* Fills in the positions that @text gives by name. */
+gboolean rw_hl7_resolve_names(RwHl7Path *path, const char *text, guint version, GError **error);
+/* @base with the positions of the message's version: itself, or @buffer. NULL on failure. */
+const RwHl7Path *rw_hl7_path_for(const RwHl7Index *index, const RwPath *base, RwHl7Path *buffer,
+                                 GError **error);
+
+/* layout.c */
+void rw_hl7_layout_free(RwHl7Layout *layout);
+
+/* select.c */
+/* A new array of the numbers (guint) of the segments that @path leads to. */
+GArray *rw_hl7_select(const RwHl7Index *index, const RwHl7Path *path);
+/* How many there would be with a wildcard on its last segment. */
+guint rw_hl7_count_segments(const RwHl7Index *index, const RwHl7Path *path);
+/* These take a path with no wildcard. The number of its segment, or -1. */
+int rw_hl7_select_one(const RwHl7Index *index, const RwHl7Path *path);
+/* What goes with @segment: in a path with a “/” the group that it heads, and else only itself. */
+RwHl7Extent rw_hl7_find_extent(const RwHl7Index *index, const RwHl7Path *path, guint segment);
+/* The segment after which the absent one of @path is made; -1 if others are missing too. */
+int rw_hl7_find_opening(const RwHl7Index *index, const RwHl7Path *path);
 
 /* locate.c */
 /* Takes the next part off @rest, whose data is NULL after the last one. */
 gboolean rw_hl7_next_part(RwSpan *rest, char separator, RwSpan *part);
+/* The same for the field at @position, counting up from 1. @rest starts as a whole segment. */
+gboolean rw_hl7_next_field(const RwHl7Index *index, RwSpan *rest, guint position, RwSpan *field);
+/* A segment's name in capitals. FALSE for a line that is not a segment. */
+gboolean rw_hl7_read_id(const RwHl7Index *index, guint number, char id[4]);
+/* Its path, such as OBX[2], or how the line starts if it is not a segment. Newly allocated. */
+char *rw_hl7_name_segment(const RwHl7Index *index, guint number);
 gboolean rw_hl7_segment_is(const RwHl7Index *index, RwSpan segment, const char *id);
 /* The number of the @occurrence-th such segment, or -1. */
 int rw_hl7_find_segment(const RwHl7Index *index, const char *id, guint occurrence);
@@ -96,6 +160,8 @@ RwSpan rw_hl7_raw_field(const RwHl7Index *index, const char *id, guint field);
 char *rw_hl7_unescape(const RwHl7Index *index, RwSpan value);
 /* Appends UTF-8. FALSE if @text needs an escape and the message has no escape character. */
 gboolean rw_hl7_escape(const RwHl7Delimiters *delimiters, const char *text, GString *out);
+/* The same, but formatting commands such as \H\ stay commands, and a lone line feed becomes \.br\. */
+gboolean rw_hl7_escape_formatted(const RwHl7Delimiters *delimiters, const char *text, GString *out);
 /* As written, in UTF-8, with the hex escapes whose meaning depends on the character set spelled out. */
 char *rw_hl7_decode_portably(const RwHl7Index *index, RwSpan written);
 
@@ -104,8 +170,30 @@ gboolean rw_hl7_get(const RwIndex *base, const RwPath *base_path, GPtrArray *val
 /* Newly allocated UTF-8, or NULL if the bytes are not text. @depth is that of the path to the place. */
 char *rw_hl7_read_place(const RwHl7Index *index, const RwHl7Place *place, guint depth);
 guint rw_hl7_count(const RwIndex *base, const RwPath *base_path);
-void rw_hl7_walk(const RwIndex *base, GPtrArray *paths);
+gboolean rw_hl7_has_parts(const RwHl7Index *index, RwSpan span, guint depth);
 char *rw_hl7_summarise(const RwIndex *base);
+
+/* list.c */
+void rw_hl7_list(const RwIndex *base, const RwField *parent, RwFieldSet set, GArray *fields);
+char *rw_hl7_read(const RwIndex *base, const RwField *field, GError **error);
+
+/* list-segments.c */
+/* The first mark of each is the segment's number, and 0 if it is missing. */
+void rw_hl7_list_segments(const RwHl7Index *index, RwFieldSet set, GArray *fields);
+
+/* assemble.c */
+gboolean rw_hl7_steps(const RwPath *base, GArray *steps, GError **error);
+GBytes *rw_hl7_assemble(const RwFormat *format, const RwPart *root, GError **error);
+
+/* types.c */
+/* Static words for what @text, which is not empty, should have been. NULL if it suits @type. */
+const char *rw_hl7_check_type(const char *type, const char *text);
+
+/* validate.c */
+void rw_hl7_validate(const RwIndex *base, GPtrArray *findings);
+
+/* define.c */
+RwDefinition *rw_hl7_define(xmlNode *root, guint *line, GError **error);
 
 /* edit.c */
 GBytes *rw_hl7_edit(const RwIndex *base, const RwEdit *edit, RwEncoding *encoding, GError **error);

@@ -27,13 +27,8 @@ gboolean rw_hl7_fail_encoding(const char *charset, const char *place, GError **e
 }
 
 static char *name_field(const RwHl7Index *index, guint segment_number, guint field) {
-  const RwSpan segment = rw_hl7_segment(index, segment_number);
-  g_autofree char *id = g_utf8_make_valid(segment.data, (gssize)MIN(segment.size, 3));
-  guint occurrence = 1;
-  for (guint i = 0; i < segment_number; i++)
-    occurrence += rw_hl7_segment_is(index, rw_hl7_segment(index, i), id) ? 1 : 0;
-  return occurrence > 1 ? g_strdup_printf("%s[%u]-%u", id, occurrence, field)
-                        : g_strdup_printf("%s-%u", id, field);
+  g_autofree char *segment = rw_hl7_name_segment(index, segment_number);
+  return g_strdup_printf("%s-%u", segment, field);
 }
 
 typedef struct {
