@@ -49,6 +49,7 @@ engine_sources = files(
   'expr/condition-parse.c',
   'expr/operand.c',
   'expr/template.c',
+  'formats/csv/scan.c',
   'formats/formats.c',
   'formats/hl7/ack.c',
   'formats/hl7/edit.c',
