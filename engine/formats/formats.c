@@ -1,6 +1,8 @@
 #include "engine/formats/formats.h"
 
 #include "engine/core/error.h"
+#include "engine/formats/csv/csv.h"
+#include "engine/formats/edi/edi.h"
 #include "engine/formats/hl7/hl7.h"
 #include "engine/formats/raw.h"
 
@@ -11,6 +13,9 @@
 /* In the order in which they are tried on a file. */
 static const RwFormat *const formats[] = {
     &rw_hl7_format,
+    &rw_x12_format,
+    &rw_edifact_format,
+    &rw_csv_format,
     &rw_raw_format,
     NULL,
 };

@@ -4,7 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#define SEPARATORS ",;\t|"
 #define MOST_TITLE_ROWS 20
 
 /* What follows the quote that closes the one at @at. NULL if there is none. */
@@ -70,7 +69,7 @@ guint rw_csv_count_cells(RwSpan row, char separator) {
   return count;
 }
 
-static gboolean is_well_quoted(RwSpan cell) {
+gboolean rw_csv_is_well_quoted(RwSpan cell) {
   return !rw_span_has_prefix(cell, "\"") || skip_quoted(cell.data, rw_span_end(cell)) == rw_span_end(cell);
 }
 
@@ -79,7 +78,7 @@ gboolean rw_csv_unquote(RwSpan cell, GString *out) {
     rw_string_append_span(out, cell);
     return TRUE;
   }
-  if (!is_well_quoted(cell))
+  if (!rw_csv_is_well_quoted(cell))
     return FALSE;
   for (gsize i = 1; i + 1 < cell.size; i += cell.data[i] == '"' ? 2 : 1)
     g_string_append_c(out, cell.data[i]);
@@ -123,7 +122,7 @@ static Row measure(RwSpan span, char separator, gboolean after_blank) {
   gboolean well_quoted = TRUE;
   for (RwSpan cell; rw_csv_next_cell(&span, separator, &cell);) {
     row.cells++;
-    well_quoted = well_quoted && is_well_quoted(cell);
+    well_quoted = well_quoted && rw_csv_is_well_quoted(cell);
     if (cell.size > 0 && !rw_span_is(cell, "\"\""))
       row.filled = row.cells;
   }
@@ -201,8 +200,7 @@ static gboolean choose(RwSpan text, const char *separators, Reading *best, GErro
                            best->separator, rival, best->separator);
 }
 
-/* The separator that Excel's line names, or 0. */
-static char take_hint(RwSpan *text) {
+char rw_csv_take_hint(RwSpan *text) {
   RwSpan rest = *text;
   RwSpan row;
   if (!rw_csv_next_row(&rest, ',', &row))
@@ -217,10 +215,10 @@ static char take_hint(RwSpan *text) {
 
 gboolean rw_csv_find_layout_with(RwSpan text, char separator, RwCsvLayout *layout, GError **error) {
   RwSpan rest = rw_span_skip(text, rw_span_has_prefix(text, RW_UTF8_BOM) ? strlen(RW_UTF8_BOM) : 0);
-  const char hint = take_hint(&rest);
+  const char hint = rw_csv_take_hint(&rest);
   const char known[] = {(char)(separator ? separator : hint), '\0'};
   Reading best;
-  if (!choose(rest, *known ? known : SEPARATORS, &best, error))
+  if (!choose(rest, *known ? known : RW_CSV_SEPARATORS, &best, error))
     return FALSE;
 
   *layout =
