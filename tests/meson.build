@@ -67,6 +67,8 @@ engine_tests = [
 
 
   # Filters
+  'filters/routes',
+  'lookup/table',
 
 
   # Projects
@@ -120,6 +122,7 @@ endforeach
 executable('interop-hapi', 'interop/hapi.c', dependencies: engine)
 executable('bench-parse', 'bench/parse.c', c_args: test_arguments, dependencies: engine)
 executable('bench-relay', 'bench/relay.c', dependencies: support)
+executable('bench-tables', 'bench/tables.c', dependencies: engine)
 
 if not get_option('desktop')
   subdir_done()

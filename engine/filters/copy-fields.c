@@ -8,8 +8,15 @@ static RwMessage *copy_item(const RwItem *item, GError **error) {
   g_autofree char *value = NULL;
   if (!from || !rw_item_read(item, from, &value, error))
     return NULL;
-  return value ? rw_item_edit(item, rw_item_find_writing(item, from, value), value, error)
-               : rw_item_edit(item, RW_EDIT_REMOVE, "", error);
+  if (!value)
+    return rw_item_edit(item, RW_EDIT_REMOVE, "", error);
+  const RwEditKind kind = rw_item_find_writing(item, from, value);
+  g_autofree char *old = NULL;
+  if (kind == RW_EDIT_SET_RAW || !rw_item_read(item, item->path, &old, NULL) || g_strcmp0(old, value) != 0)
+    return rw_item_edit(item, kind, value, error);
+  /* A target whose parts happen to read as the value would be left as it is. */
+  g_autoptr(RwMessage) emptied = rw_item_edit(item, RW_EDIT_SET, "", error);
+  return emptied ? rw_message_with_edit(emptied, &(RwEdit){kind, item->path, value}, error) : NULL;
 }
 
 static RwMessage *apply(const RwJob *job, const RwRow *row, RwMessage *message, GError **error) {

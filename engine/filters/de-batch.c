@@ -1,5 +1,7 @@
 #include "engine/filters/job.h"
 #include "engine/formats/reader.h"
+#include "engine/formats/xml/extract.h"
+#include "engine/formats/xml/xml.h"
 
 #include <glib/gi18n.h>
 
@@ -53,7 +55,9 @@ static gboolean emit_item(const RwJob *job, const RwFormat *format, const char *
 }
 
 static gboolean split_list(const RwJob *job, const RwFormat *format, const RwPath *path, GError **error) {
-  g_autoptr(GPtrArray) items = rw_message_get_values(job->message, path, error);
+  const gboolean stays_xml = format == &rw_xml_format && rw_message_get_format(job->message) == format;
+  g_autoptr(GPtrArray) items = stays_xml ? rw_xml_extract(job->message, path->text, error)
+                                         : rw_message_get_values(job->message, path, error);
   for (guint i = 0; items && i < items->len; i++)
     if (!emit_item(job, format, items->pdata[i] ? items->pdata[i] : "", i + 1, error))
       return FALSE;
@@ -70,7 +74,12 @@ static gboolean emit(const RwJob *job, GError **error) {
 }
 
 static RwFilter *filter_new(const RwSettings *settings, GError **error) {
-  return rw_filter_new_emitting(settings, emit, NULL, NULL);
+  const RwPath *path = rw_settings_get_path(settings, "path");
+  if (!path || path->many)
+    return rw_filter_new_emitting(settings, emit, NULL, NULL);
+  rw_fail(error, RW_ERROR_INVALID, _("%s names one place. End it in a wildcard, as in /entry/* or /a/b[*]"),
+          path->text);
+  return NULL;
 }
 
 static const RwChoice flaw_choices[] = {

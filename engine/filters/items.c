@@ -36,12 +36,14 @@ static RwMessage *change_within(RwItem item, const char *from, RwItemFunc change
   RwMessage *message = rw_message_ref(item.message);
   while (message && count-- > 0) {
     g_autoptr(RwMessage) view = rw_message_with_focus(item.view, pattern, count);
-    rw_message_replace(&message, change_within((RwItem){item.job, item.row, item.path, view, message}, end, change, error));
+    rw_message_replace(
+        &message, change_within((RwItem){item.job, item.row, item.path, view, message}, end, change, error));
   }
   return message;
 }
 
-RwMessage *rw_change_items(const RwJob *job, const RwRow *row, RwMessage *message, const RwPath *path, RwItemFunc change, GError **error) {
+RwMessage *rw_change_items(const RwJob *job, const RwRow *row, RwMessage *message, const RwPath *path,
+                           RwItemFunc change, GError **error) {
   return change_within((RwItem){job, row, path, message, message}, path->text, change, error);
 }
 

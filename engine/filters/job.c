@@ -62,6 +62,13 @@ RwFilter *rw_filter_new_for_rows(const RwSettings *settings, RwRowFunc apply) {
   return filter_new((Filter){.settings = settings, .apply = apply});
 }
 
+void rw_error_set_line(GError **error, guint line) {
+  if (error && *error) {
+    (*error)->domain = RW_LINE_ERROR;
+    (*error)->code = (int)line;
+  }
+}
+
 char *rw_job_render(const RwJob *job, const char *key, const char *fallback, GError **error) {
   const RwTemplate *template = rw_settings_get_template(job->settings, key);
   return template ? rw_template_render(template, job->message, NULL, error) : g_strdup(fallback);

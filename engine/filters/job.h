@@ -29,6 +29,9 @@ typedef RwMessage *(*RwRowFunc)(const RwJob *job, const RwRow *row, RwMessage *m
 /* A filter that applies each of its rows in order. */
 RwFilter *rw_filter_new_for_rows(const RwSettings *settings, RwRowFunc apply);
 
+/* For a mistake in a component's own file: makes *@error, if it is set, an RW_LINE_ERROR. */
+void rw_error_set_line(GError **error, guint line);
+
 /* The template setting @key filled in from the message, or @fallback where it is unset. Newly allocated. */
 char *rw_job_render(const RwJob *job, const char *key, const char *fallback, GError **error);
 

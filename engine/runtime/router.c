@@ -49,6 +49,14 @@ static guint leave(Journey *journey, Stop stop, RwPort port, const gboolean *tak
   return count;
 }
 
+/* A cause may be one of the message's errors, or list those that the filter has just added. */
+static gboolean is_recorded(const RwMessage *message, const char *cause) {
+  for (const char *const *error = rw_message_get_errors(message); *error; error++)
+    if (g_str_has_prefix(cause, *error) && (!cause[strlen(*error)] || cause[strlen(*error)] == '\n'))
+      return TRUE;
+  return FALSE;
+}
+
 /* The Error connector, else the route's handler, else the Error Queue. The handler gets a message once. */
 static void fail(Journey *journey, Stop stop, RwMessage *message, const char *cause) {
   RwRecovery recovery = rw_message_get_recovery(message);
@@ -62,7 +70,7 @@ static void fail(Journey *journey, Stop stop, RwMessage *message, const char *ca
 
   recovery = (RwRecovery){recovery.failures + 1, recovery.reached_handler || !has_connector};
   g_autoptr(RwMessage) failed = rw_message_with_recovery(message, recovery);
-  if (!g_strv_contains(rw_message_get_errors(failed), cause))
+  if (!is_recorded(failed, cause))
     rw_message_replace(&failed, rw_message_with_error(failed, cause));
   const Stop failure = add_within(journey, stop, RW_OUTCOME_FAILED, failed, cause);
   if (has_connector)
