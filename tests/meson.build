@@ -53,15 +53,22 @@ engine_tests = [
   'script/libraries',
 
   # HL7 definitions
+  'formats/hl7-dictionary',
+  'formats/hl7-tree',
 
 
   # EDI, CSV and flat files
 
 
   # XML, JSON and conversion
+  'formats/convert',
+  'formats/xml-and-json',
+  'formats/xsd-and-xslt',
 
 
   # Filters
+  'filters/routes',
+  'lookup/table',
 
 
   # Projects
@@ -112,7 +119,10 @@ foreach path : engine_tests
     depends: cli, env: test_environment, protocol: 'tap', timeout: 300)
 endforeach
 
+executable('interop-hapi', 'interop/hapi.c', dependencies: engine)
+executable('bench-parse', 'bench/parse.c', c_args: test_arguments, dependencies: engine)
 executable('bench-relay', 'bench/relay.c', dependencies: support)
+executable('bench-tables', 'bench/tables.c', dependencies: engine)
 
 if not get_option('desktop')
   subdir_done()

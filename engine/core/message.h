@@ -22,6 +22,8 @@ const RwIndex *rw_message_get_index(const RwMessage *message, GError **error);
 /* A new array of UTF-8 strings, NULL where a value is absent. Here and in edits, a path that was compiled for
  * another format is read again in the message's own. */
 GPtrArray *rw_message_get_values(const RwMessage *message, const RwPath *path, GError **error);
+/* A new array with a gboolean for each of those values: whether it is the format's explicit null. */
+GArray *rw_message_find_nulls(const RwMessage *message, const RwPath *path, GError **error);
 gboolean rw_message_count(const RwMessage *message, const RwPath *path, guint *count, GError **error);
 /* Other than RW_SHAPE_TEXT where the value at @path comes back as it is written. */
 RwShape rw_message_get_shape(const RwMessage *message, const RwPath *path);
@@ -49,6 +51,17 @@ RwMessage *rw_message_with_body(const RwMessage *message, const RwFormat *format
  * counted from 0. Views nest. Conditions and templates thus work on one item of a list. */
 RwMessage *rw_message_with_focus(const RwMessage *message, const char *pattern, guint place);
 
+/* @path as it is meant in that view. Newly allocated. */
+char *rw_message_apply_focus(const RwMessage *message, const char *path);
+
+/* A snapshot is earlier content that travels with the message under a name. This one keeps the content of
+ * @content, in place of any that has the name. Together they may be as large as a message. */
+RwMessage *rw_message_with_snapshot(const RwMessage *message, const char *name, const RwMessage *content,
+                                    GError **error);
+/* A new reference: @message with the content that is kept under @name. */
+RwMessage *rw_message_load_snapshot(const RwMessage *message, const char *name, GError **error);
+/* The names in alphabetical order. Free the list, not the names. */
+GList *rw_message_list_snapshots(const RwMessage *message);
 /* The same for any start of a path, which means what @meaning does in @message. */
 RwMessage *rw_message_with_alias(const RwMessage *message, const char *start, const char *meaning);
 
