@@ -19,7 +19,7 @@ static RwMessage *copy_item(const RwItem *item, GError **error) {
   return emptied ? rw_message_with_edit(emptied, &(RwEdit){kind, item->path, value}, error) : NULL;
 }
 
-static RwMessage *apply(const RwJob *job, const RwRow *row, RwMessage *message, GError **error) {
+static RwMessage *apply(const RwJob *job, const RwSettingRow *row, RwMessage *message, GError **error) {
   return rw_change_items(job, row, message, row->value_path, copy_item, error);
 }
 

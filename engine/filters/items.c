@@ -42,7 +42,7 @@ static RwMessage *change_within(RwItem item, const char *from, RwItemFunc change
   return message;
 }
 
-RwMessage *rw_change_items(const RwJob *job, const RwRow *row, RwMessage *message, const RwPath *path,
+RwMessage *rw_change_items(const RwJob *job, const RwSettingRow *row, RwMessage *message, const RwPath *path,
                            RwItemFunc change, GError **error) {
   return change_within((RwItem){job, row, path, message, message}, path->text, change, error);
 }

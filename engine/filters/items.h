@@ -7,7 +7,7 @@
 /* One of those places. All is borrowed. */
 typedef struct {
   const RwJob *job;
-  const RwRow *row;      /* nullable */
+  const RwSettingRow *row;      /* nullable */
   const RwPath *path;    /* with its wildcards bound */
   const RwMessage *view; /* the message before any item was changed, in which those wildcards mean this one */
   RwMessage *message;    /* with the changes so far */
@@ -17,7 +17,7 @@ typedef struct {
 typedef RwMessage *(*RwItemFunc)(const RwItem *item, GError **error);
 
 /* A new reference. The last item comes first, so that removing one does not move those still to come. */
-RwMessage *rw_change_items(const RwJob *job, const RwRow *row, RwMessage *message, const RwPath *path,
+RwMessage *rw_change_items(const RwJob *job, const RwSettingRow *row, RwMessage *message, const RwPath *path,
                            RwItemFunc change, GError **error);
 
 /* A new path: @path as it is meant for @item. It is an error if it still has a wildcard. */

@@ -19,7 +19,7 @@ static RwMessage *apply_rows(const RwJob *job, RwRowFunc apply, GError **error) 
   const GArray *rows = rw_settings_get_rows(job->settings);
   RwMessage *message = rw_message_ref(job->message);
   for (guint i = 0; message && i < rows->len; i++)
-    rw_message_replace(&message, apply(job, &g_array_index(rows, RwRow, i), message, error));
+    rw_message_replace(&message, apply(job, &g_array_index(rows, RwSettingRow, i), message, error));
   return message;
 }
 

@@ -17,7 +17,7 @@ static RwMessage *remove_item(const RwItem *item, GError **error) {
   return is_absent ? rw_message_ref(item->message) : rw_item_edit(item, RW_EDIT_SET, "", error);
 }
 
-static RwMessage *apply(const RwJob *job, const RwRow *row, RwMessage *message, GError **error) {
+static RwMessage *apply(const RwJob *job, const RwSettingRow *row, RwMessage *message, GError **error) {
   return rw_change_items(job, row, message, row->path, remove_item, error);
 }
 

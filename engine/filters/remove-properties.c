@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-static RwMessage *apply(const RwJob *job, const RwRow *row, RwMessage *message, GError **error) {
+static RwMessage *apply(const RwJob *job, const RwSettingRow *row, RwMessage *message, GError **error) {
   g_autoptr(GList) names = rw_message_list_properties(message);
   RwMessage *rest = rw_message_ref(message);
   for (const GList *name = names; name; name = name->next)

@@ -8,7 +8,7 @@ static RwMessage *set_item(const RwItem *item, GError **error) {
   return rw_item_edit(item, RW_EDIT_SET, value, error);
 }
 
-static RwMessage *apply(const RwJob *job, const RwRow *row, RwMessage *message, GError **error) {
+static RwMessage *apply(const RwJob *job, const RwSettingRow *row, RwMessage *message, GError **error) {
   return rw_change_items(job, row, message, row->path, set_item, error);
 }
 

@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-static RwMessage *apply(const RwJob *job, const RwRow *row, RwMessage *message, GError **error) {
+static RwMessage *apply(const RwJob *job, const RwSettingRow *row, RwMessage *message, GError **error) {
   g_autofree char *value = rw_template_render(row->value, message, NULL, error);
   return value ? rw_message_with_property(message, row->name, value) : NULL;
 }

@@ -11,7 +11,7 @@ static GPtrArray *make_key(const RwItem *item, const char *code, GError **error)
   g_autoptr(GPtrArray) values = g_ptr_array_new_null_terminated(rows->len + 1, g_free, TRUE);
   g_ptr_array_add(values, g_strdup(code));
   for (guint i = 0; i < rows->len; i++) {
-    char *value = rw_template_render(g_array_index(rows, RwRow, i).value, item->view, NULL, error);
+    char *value = rw_template_render(g_array_index(rows, RwSettingRow, i).value, item->view, NULL, error);
     if (!value)
       return NULL;
     g_ptr_array_add(values, value);
@@ -64,7 +64,7 @@ static RwFilter *filter_new(const RwSettings *settings, GError **error) {
     return NULL;
   }
   for (guint i = 0; i < rows->len; i++)
-    keys[i + 1] = g_array_index(rows, RwRow, i).name;
+    keys[i + 1] = g_array_index(rows, RwSettingRow, i).name;
 
   const RwLookupOptions options = {
       rw_settings_get_text(settings, "table"), keys, rw_settings_get_text(settings, "value-column"),

@@ -97,6 +97,50 @@ static void add_template(const RwFile *file, const char *key, GArray *uses) {
     scan(lines[i], IN_TEMPLATE, (RwUse){.file = file->path, .setting = key, .line = i + 1}, uses);
 }
 
+static void add_library(const RwProject *project, const RwFile *map, const RwOutline *node, GArray *uses) {
+  const char *name = rw_outline_get(node, "library");
+  const RwFile *library = rw_project_find_library(project, map->path, name);
+  g_array_append_vals(uses, &(RwUse){RW_USE_LIBRARY, g_strdup(name), map->path, .line = node->line}, 1);
+  if (library)
+    add_script(project, library, uses);
+}
+
+/* Fields are left out, since compiling checks them, and so is the property that a for-each gives. */
+static void add_attributes(const RwFile *map, const RwOutline *node, GArray *uses) {
+  const guint first = uses->len;
+  for (guint i = 0; i < node->attributes->len; i++) {
+    const RwPair *pair = &g_array_index(node->attributes, RwPair, i);
+    if (!g_str_equal(pair->name, "note"))
+      scan(pair->value, g_str_equal(pair->name, "when") ? IN_CONDITION : IN_TEMPLATE, (RwUse){.file = map->path, .line = node->line}, uses);
+  }
+  for (guint i = uses->len; i-- > first;) {
+    const RwUse *use = &g_array_index(uses, RwUse, i);
+    if (use->kind == RW_USE_FIELD || (use->kind == RW_USE_PROPERTY_READ && g_str_equal(use->name, "index")))
+      g_array_remove_index(uses, i);
+  }
+}
+
+/* @maps holds those that have been met, and gets the submaps. */
+static void add_rule(const RwProject *project, const RwFile *map, const RwOutline *node, GPtrArray *maps, GArray *uses) {
+  add_attributes(map, node, uses);
+  if (rw_outline_is(node, "function") && rw_outline_get(node, "library"))
+    add_library(project, map, node, uses);
+  const char *name = rw_outline_is(node, "call") ? rw_outline_get(node, "map") : NULL;
+  g_autofree char *path = name ? rw_route_resolve_file(&(RwRoute){.path = map->path}, name) : NULL;
+  const RwFile *submap = rw_project_find_file(project, path);
+  if (submap && submap->outline && !g_ptr_array_find(maps, submap, NULL))
+    g_ptr_array_add(maps, (RwFile *)submap);
+  for (guint i = 0; i < node->children->len; i++)
+    add_rule(project, map, rw_outline_child(node, i), maps, uses);
+}
+
+static void add_map(const RwProject *project, const RwFile *map, GArray *uses) {
+  g_autoptr(GPtrArray) maps = g_ptr_array_new();
+  g_ptr_array_add(maps, (RwFile *)map);
+  for (guint i = 0; i < maps->len; i++)
+    add_rule(project, maps->pdata[i], ((const RwFile *)maps->pdata[i])->outline, maps, uses);
+}
+
 void rw_component_list_uses(const RwProject *project, const RwRoute *route, const RwComponent *component,
                             GArray *uses) {
   const RwDescriptor *descriptor = component->descriptor;

@@ -184,7 +184,7 @@ static gboolean parse_cell_path(const RwSettings *settings, const char *written,
 }
 
 static gboolean parse_row(const RwSettings *settings, const RwRowLayout *layout, const RwPair *pair,
-                          RwRow *row, GError **error) {
+                          RwSettingRow *row, GError **error) {
   if (layout->name.type == RW_CELL_PROPERTY && !rw_name_is_valid(pair->name))
     return rw_fail(error, RW_ERROR_INVALID,
                    _("A property needs a name made of letters, digits, “-”, “_” and “.”"));
@@ -207,7 +207,7 @@ static void resolve_rows(RwSettings *settings, const RwSetting *setting, GPtrArr
     const RwPair *pair = &g_array_index(component->rows, RwPair, i);
     const RwPlace place = {settings->route->path, pair->line, component->id, setting->key};
     g_autoptr(GError) error = NULL;
-    RwRow row = {.name = g_strdup(pair->name)};
+    RwSettingRow row = {.name = g_strdup(pair->name)};
     if (!parse_row(settings, setting->rows, pair, &row, &error))
       rw_problems_add_error(problems, "bad-setting", place, _("“%s”, %s: %s"), component->name,
                             *pair->name ? pair->name : setting->key, error->message);
@@ -215,7 +215,7 @@ static void resolve_rows(RwSettings *settings, const RwSetting *setting, GPtrArr
   }
 }
 
-static void row_clear(RwRow *row) {
+static void row_clear(RwSettingRow *row) {
   g_free(row->name);
   g_clear_pointer(&row->path, rw_path_free);
   g_clear_pointer(&row->value, rw_template_free);
@@ -230,7 +230,7 @@ RwSettings *rw_settings_new(const RwProject *project, const RwRoute *route, cons
                            route,
                            component,
                            {rw_project_get_format_before(project, route, component), variables},
-                           g_array_new(FALSE, FALSE, sizeof(RwRow))};
+                           g_array_new(FALSE, FALSE, sizeof(RwSettingRow))};
   g_array_set_clear_func(settings->rows, (GDestroyNotify)row_clear);
 
   const guint known = problems->len;

@@ -12,7 +12,7 @@ typedef struct {
   RwPath *path; /* the name, if that is a path */
   RwTemplate *value;
   RwPath *value_path;
-} RwRow;
+} RwSettingRow;
 
 /* NULL if a setting is wrong; @problems then says which. @component has a descriptor. The settings borrow
  * @project and @variables. */
@@ -38,7 +38,7 @@ const RwRoute *rw_settings_get_route(const RwSettings *settings);
 
 /* The bytes of a file; NULL where unset. */
 GBytes *rw_settings_get_source(const RwSettings *settings, const char *key);
-/* RwRow. */
+/* RwSettingRow. */
 const GArray *rw_settings_get_rows(const RwSettings *settings);
 
 /* Fails if the template @written uses a secret, which would reach logs or the history. */

@@ -54,10 +54,6 @@ RwTransaction *rw_canvas_begin(RwCanvas *self) {
   return transaction;
 }
 
-gboolean rw_canvas_can_run(RwCanvas *self, const RwCommand *command) {
-  return g_action_group_get_action_enabled(G_ACTION_GROUP(self->actions), command->name);
-}
-
 static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data) {
   RwCanvas *self = data;
   const RwPainter painter = {cr,
@@ -212,6 +208,7 @@ static void rw_canvas_class_init(RwCanvasClass *class) {
   G_OBJECT_CLASS(class)->finalize = finalize;
   pane_class->bind = bind;
   pane_class->reveal = reveal;
+  pane_class->commands = rw_canvas_command_groups;
   pane_class->on[RW_ON_EDITED] = on_edited;
   pane_class->on[RW_ON_SELECTED] = on_selected;
   pane_class->on[RW_ON_CHECKED] = on_checked;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/diagram/theme.h"
 #include "ui/diagram/scene.h"
 #include "ui/widgets/commands.h"
 #include "ui/widgets/pane.h"
@@ -21,7 +22,8 @@ double rw_canvas_get_zoom(const RwCanvas *self);
 /* Why the gesture under way would be refused. Borrowed; NULL if it would not. */
 const char *rw_canvas_get_refusal(const RwCanvas *self);
 
-gboolean rw_canvas_can_run(RwCanvas *self, const RwCommand *command);
+/* The colours for the present style. */
+RwTheme rw_canvas_get_theme(void);
 
 /* Adds a component where there is room: after the selected one, or into the selected connector. */
 void rw_canvas_add(RwCanvas *self, const RwDescriptor *descriptor);

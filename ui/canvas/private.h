@@ -87,7 +87,6 @@ RwRect rw_canvas_get_visible(const RwCanvas *self);
 void rw_canvas_set_view(RwCanvas *self, RwPoint origin, double zoom);
 void rw_canvas_fit(RwCanvas *self);
 void rw_canvas_scroll_to(RwCanvas *self, const char *subject);
-RwTheme rw_canvas_get_theme(void);
 
 /* pointer.c */
 void rw_canvas_init_pointer(RwCanvas *self);

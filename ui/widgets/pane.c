@@ -2,17 +2,13 @@
 
 G_DEFINE_ABSTRACT_TYPE(RwPane, rw_pane, ADW_TYPE_BIN)
 
-static const RwPaneClass *class_of(RwPane *self) {
-  return G_TYPE_INSTANCE_GET_CLASS(self, RW_TYPE_PANE, RwPaneClass);
-}
-
 static void catch_up(RwPane *self) {
   for (RwOccasion occasion = 0; occasion < RW_N_OCCASIONS; occasion++) {
     if (!(self->pending & 1U << occasion))
       continue;
     self->pending &= ~(1U << occasion);
-    if (class_of(self)->on[occasion])
-      class_of(self)->on[occasion](self);
+    if (RW_PANE_GET_CLASS(self)->on[occasion])
+      RW_PANE_GET_CLASS(self)->on[occasion](self);
   }
 }
 
@@ -77,15 +73,15 @@ RwPane *rw_pane_new(GType type, RwSession *session, const char *path) {
   rw_connect(session, "changed", on_ran, self);
   rw_connect(session, "listed", on_listed, self);
   rw_connect(session, "traced", on_traced, self);
-  if (class_of(self)->bind)
-    class_of(self)->bind(self);
+  if (RW_PANE_GET_CLASS(self)->bind)
+    RW_PANE_GET_CLASS(self)->bind(self);
   return self;
 }
 
 void rw_pane_reveal(RwPane *self, const RwPlace *place) {
   catch_up(self);
-  if (class_of(self)->reveal)
-    class_of(self)->reveal(self, place);
+  if (RW_PANE_GET_CLASS(self)->reveal)
+    RW_PANE_GET_CLASS(self)->reveal(self, place);
 }
 
 RwProject *rw_pane_get_project(RwPane *self) {

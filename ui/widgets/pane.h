@@ -3,6 +3,8 @@
 #include "ui/diagram/icons.h"
 #include "ui/document/session.h"
 
+#include "ui/widgets/commands.h"
+
 #include <adwaita.h>
 
 /* A part of the window that shows a session or its document. A subclass sets the functions for the changes
@@ -10,6 +12,7 @@
  */
 #define RW_TYPE_PANE (rw_pane_get_type())
 #define RW_PANE(object) (G_TYPE_CHECK_INSTANCE_CAST(object, RW_TYPE_PANE, RwPane))
+#define RW_PANE_GET_CLASS(object) (G_TYPE_INSTANCE_GET_CLASS(object, RW_TYPE_PANE, RwPaneClass))
 #define RW_PANE_CLASS(class) (G_TYPE_CHECK_CLASS_CAST(class, RW_TYPE_PANE, RwPaneClass))
 
 typedef enum {
@@ -35,6 +38,7 @@ typedef struct {
   void (*bind)(RwPane *pane); /* once the fields above are set */
   void (*on[RW_N_OCCASIONS])(RwPane *pane);
   void (*reveal)(RwPane *pane, const RwPlace *place);
+  const RwCommandGroup *const *commands; /* of an editor, for the command palette; NULL-terminated, or NULL */
 } RwPaneClass;
 
 GType rw_pane_get_type(void);

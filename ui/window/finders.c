@@ -58,10 +58,9 @@ void rw_window_go_to_anything(GtkWidget *owner, int unused) {
 }
 
 static void offer_commands(RwWindow *self, RwRowWriter *rows, const char *query, const RwCommandGroup *group,
-                           RwCanvas *canvas) {
+                           RwPane *editor) {
   for (const RwCommand *command = group->commands; command->name; command++) {
-    if (!(canvas ? rw_canvas_can_run(canvas, command)
-                 : g_action_group_get_action_enabled(G_ACTION_GROUP(self), command->name)))
+    if (command->is_enabled && !command->is_enabled(editor ? GTK_WIDGET(editor) : GTK_WIDGET(self)))
       continue;
     g_autofree char *action = g_strdup_printf("%s.%s", group->prefix, command->name);
     g_autofree char *accelerator = rw_command_get_accelerator(command);
@@ -71,12 +70,12 @@ static void offer_commands(RwWindow *self, RwRowWriter *rows, const char *query,
                                 ? gtk_accelerator_get_label(key, modifiers)
                                 : NULL;
     if (rw_query_matches(query, _(command->title), NULL))
-      rw_rows_write(rows, (RwRow){.icon = canvas ? "rw-route-symbolic" : "system-run-symbolic",
+      rw_rows_write(rows, (RwRow){.icon = editor ? "document-edit-symbolic" : "system-run-symbolic",
                                   .tone = "dim-label",
                                   .title = _(command->title),
                                   .aside = keys,
                                   .where = action,
-                                  .number = canvas != NULL});
+                                  .number = editor != NULL});
   }
 }
 
@@ -84,16 +83,14 @@ static void list_commands(GtkWidget *owner, const char *query, RwRowWriter *rows
   RwWindow *self = RW_WINDOW(owner);
   for (const RwCommandGroup *const *group = rw_window_command_groups; *group; group++)
     offer_commands(self, rows, query, *group, NULL);
-  for (const RwCommandGroup *const *group = rw_canvas_command_groups; *group && rw_window_get_canvas(self);
-       group++)
-    offer_commands(self, rows, query, *group, rw_window_get_canvas(self));
+  RwPane *editor = rw_window_get_editor(self);
+  for (const RwCommandGroup *const *group = editor ? RW_PANE_GET_CLASS(editor)->commands : NULL; group && *group; group++)
+    offer_commands(self, rows, query, *group, editor);
 }
 
 static void run_command(GtkWidget *owner, const RwRow *row) {
-  if (row->number)
-    gtk_widget_activate_action(owner, "win.on-canvas", "s", row->where);
-  else
-    gtk_widget_activate_action(owner, row->where, NULL);
+  RwPane *editor = row->number ? rw_window_get_editor(RW_WINDOW(owner)) : NULL;
+  gtk_widget_activate_action(editor ? GTK_WIDGET(editor) : owner, row->where, NULL);
 }
 
 void rw_window_show_commands(GtkWidget *owner, int unused) {

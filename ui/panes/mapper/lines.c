@@ -1,4 +1,5 @@
 /* The rules, drawn between the two trees. */
+#include "ui/canvas/canvas.h"
 #include "ui/diagram/theme.h"
 #include "ui/document/signals.h"
 #include "ui/panes/mapper/private.h"
@@ -130,9 +131,7 @@ static void paint_line(RwMapper *self, cairo_t *cr, const RwTheme *theme, const 
 
 static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer mapper) {
   RwMapper *self = mapper;
-  AdwStyleManager *style = adw_style_manager_get_default();
-  const RwTheme theme =
-      rw_theme_get(adw_style_manager_get_dark(style), adw_style_manager_get_high_contrast(style));
+  const RwTheme theme = rw_canvas_get_theme();
   rw_colour_use(cr, theme.background, 1);
   cairo_paint(cr);
   g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(Line));

@@ -194,7 +194,9 @@ static void finalize(GObject *object) {
 }
 
 static void rw_mapper_class_init(RwMapperClass *class) {
+  static const RwCommandGroup *const commands[] = {&rw_mapper_commands, NULL};
   g_type_ensure(RW_TYPE_FIELD_TREE);
+  RW_PANE_CLASS(class)->commands = commands;
   G_OBJECT_CLASS(class)->finalize = finalize;
   RW_PANE_CLASS(class)->on[RW_ON_EDITED] = start;
   RW_PANE_CLASS(class)->on[RW_ON_SELECTED] = on_selected;
