@@ -6,8 +6,8 @@
 #include <time.h>
 
 #define SAMPLE RW_SOURCE_DIR "/data/examples/relay/samples/01-admit.hl7"
-#define ROUNDS 5
-#define MESSAGES 50000
+#define ROUNDS 30
+#define MESSAGES 20000
 #define TARGET 20
 
 static const char *const paths[] = {"MSH-9.1", "MSH-10", "PID-3.1", "PID-5.1", "PV1-2"};

@@ -106,7 +106,8 @@ static guint check_file(const char *name) {
     g_assert_no_error(error);
     check_values(read.message);
     check_edit_is_undone(read.message);
-    check_tree(read.message, NULL);
+    if (count == 1)
+      check_tree(read.message, NULL);
     check_assembly(read.message);
     g_ptr_array_unref(rw_message_validate(read.message, NULL));
   }

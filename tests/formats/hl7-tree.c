@@ -90,6 +90,9 @@ static void test_edits_keep_groups_whole(void) {
   g_autoptr(GError) error = NULL;
   g_assert_null(rw_test_edit(message_of(RESULT), RW_EDIT_SET, "OBR[3]/OBX-1", "n", &error));
   rw_assert_invalid(&error, "missing");
+  const RwMessage *two_orders = message_of(HEADER("ORU^R01") "ORC\rOBR|1\rOBR|2\r");
+  rw_assert_contains(rw_test_text(rw_test_edit(two_orders, RW_EDIT_SET, "ORC/SPM-1", "n", NULL)),
+                     "SPM|n\rOBR|2");
 }
 
 static gpointer read_observations(gpointer message) {
@@ -181,6 +184,7 @@ static void test_parts_are_assembled(void) {
                   ==, "MSH|^~\\&|||||||ORU^R01\rORC|c\rOBR\rNTE|r\rOBX\rNTE|x\rOBX|2\rOBR|2\r");
   rw_assert_contains(ASSEMBLE(NULL, "MSH-18", "8859/1", "PID-5", "é"), "|UNICODE UTF-8\rPID|||||é\r");
   rw_assert_contains(ASSEMBLE(NULL, "MSH-18", "8859/1", "PID-5", "e"), "|8859/1\r");
+  rw_assert_contains(ASSEMBLE(NULL, "MSH-18", "UNICODE UTF-16"), "|UNICODE UTF-8\r");
   rw_assert_contains(ASSEMBLE(NULL, "NTE-1", "C:\\Music\\x"), "C:\\E\\Music\\E\\x");
 
   g_autoptr(GError) error = NULL;
@@ -203,6 +207,53 @@ static void test_a_tree_gives_the_same_message(void) {
   }
 }
 
+/* Whether some numbers in place of @pattern's wildcards name the segment @text, found as a map finds them. */
+static gboolean leads_to(const RwMessage *message, const char *pattern, const char *text) {
+  const char *star = strchr(pattern, '*');
+  if (!star)
+    return g_strcmp0(rw_test_get(message, pattern), text) == 0;
+  g_autofree char *start = g_strndup(pattern, (gsize)(star - pattern) + 2);
+  gboolean found = FALSE;
+  for (guint i = count(message, start); !found && i-- > 0;) {
+    g_autofree char *bound = rw_path_bind(&rw_hl7_format, start, i);
+    g_autofree char *next = rw_path_replace_prefix(pattern, start, bound);
+    found = leads_to(message, next, text);
+  }
+  return found;
+}
+
+/* Random segments of the structure that @row of the dictionary has, each with a number of its own. */
+static const RwMessage *draw_message(GRand *random, char *const *row) {
+  g_auto(GStrv) words = g_strsplit_set(rw_test_format("ZZZ %s", row[4] + strlen("MSH")), " ()|?+*", -1);
+  g_autoptr(GString) text = g_string_new(rw_test_format("MSH|^~\\&|||||||^^%s|M1|P|%s\r", row[3], row[0]));
+  for (guint i = 0, word = 0; i < 60; i++) {
+    word = (word + (guint)g_rand_int_range(random, 0, i % 10 ? 4 : 100)) % g_strv_length(words);
+    if (*words[word])
+      g_string_append_printf(text, "%s|%u\r", words[word], i);
+  }
+  return message_of(text->str);
+}
+
+static void test_patterns_name_their_segments_in_every_structure(void) {
+  GRand *random = rw_test_random();
+  g_auto(GStrv) lines = g_strsplit(rw_test_read(rw_test_source_path("data/dictionaries/hl7.tsv")), "\n", -1);
+  for (char **line = lines; **line; line++) {
+    g_auto(GStrv) row = g_strsplit(*line, "\t", -1);
+    if (!g_str_equal(row[2], "M"))
+      continue;
+    const RwMessage *message = draw_message(random, row);
+    g_ptr_array_unref(rw_message_validate(message, NULL));
+    g_autoptr(GArray) fields = rw_message_list_fields(message, NULL, RW_FIELDS_DEFINED, NULL);
+    for (guint i = 0; i < fields->len; i++) {
+      const RwField *field = &g_array_index(fields, RwField, i);
+      const char *text = rw_test_get(message, field->path);
+      g_assert_cmpint(text != NULL, ==, field->span.data != NULL);
+      if (text && !leads_to(message, field->pattern, text))
+        g_error("%s does not lead to %s in %s", field->pattern, text, rw_test_text(message));
+    }
+  }
+}
+
 int main(int argc, char **argv) {
   rw_test_init(&argc, &argv);
   g_test_add_func("/formats/hl7-tree/segments-belong-by-the-structure",
@@ -219,5 +270,7 @@ int main(int argc, char **argv) {
                   test_defined_fields_include_the_missing);
   g_test_add_func("/formats/hl7-tree/parts-are-assembled", test_parts_are_assembled);
   g_test_add_func("/formats/hl7-tree/a-tree-gives-the-same-message", test_a_tree_gives_the_same_message);
+  g_test_add_func("/formats/hl7-tree/patterns-name-their-segments-in-every-structure",
+                  test_patterns_name_their_segments_in_every_structure);
   return g_test_run();
 }

@@ -185,7 +185,7 @@ static gboolean is_mislabelled(const RwHl7Index *index, const GString *text) {
   g_autofree char *charset =
       rw_hl7_resolve_label(&index->delimiters, rw_hl7_raw_field(index, "MSH", RW_HL7_CHARSET_FIELD));
   return charset && g_ascii_strcasecmp(charset, "UTF-8") != 0 &&
-         !rw_charset_is_plain((RwSpan){text->str, text->len});
+         (strstr(charset, "UTF-") || !rw_charset_is_plain((RwSpan){text->str, text->len}));
 }
 
 static GBytes *relabel(const RwFormat *format, const GString *text, GError **error) {

@@ -103,6 +103,8 @@ char *rw_hl7_resolve_label(const RwHl7Delimiters *delimiters, RwSpan label) {
          rw_hl7_next_part(&label, delimiters->separator[RW_HL7_REPEAT], &repeat))
     if (repeat.size > 0 && !rw_span_is(repeat, "\"\""))
       name = repeat;
+  if (name.size == 0)
+    return NULL;
   g_autofree char *text = g_strstrip(g_utf8_make_valid(name.data, (gssize)MIN(name.size, 64)));
   return *text ? g_strdup(rw_charset_resolve(text)) : NULL;
 }

@@ -7,15 +7,6 @@
 #define MANY_SEGMENTS 64
 #define MANY_SEARCHES 16
 
-gboolean rw_hl7_next_part(RwSpan *rest, char separator, RwSpan *part) {
-  if (!rest->data)
-    return FALSE;
-  const char *end = separator ? memchr(rest->data, separator, rest->size) : NULL;
-  *part = end ? rw_span_between(rest->data, end) : *rest;
-  *rest = end ? rw_span_skip(*rest, part->size + 1) : (RwSpan){NULL, 0};
-  return TRUE;
-}
-
 gboolean rw_hl7_next_field(const RwHl7Index *index, RwSpan *rest, guint position, RwSpan *field) {
   if (position == 1 && rest->data) {
     const RwSpan segment = *rest;

@@ -95,6 +95,16 @@ static inline gboolean rw_hl7_is_literal(const char *id, guint field) {
   return field <= 2 && g_ascii_strncasecmp(id, "MSH", 3) == 0;
 }
 
+/* Takes the next part off @rest, whose data is NULL after the last one. */
+static inline gboolean rw_hl7_next_part(RwSpan *rest, char separator, RwSpan *part) {
+  if (!rest->data)
+    return FALSE;
+  const char *end = separator ? memchr(rest->data, separator, rest->size) : NULL;
+  *part = end ? rw_span_between(rest->data, end) : *rest;
+  *rest = end ? rw_span_skip(*rest, part->size + 1) : (RwSpan){NULL, 0};
+  return TRUE;
+}
+
 /* index.c */
 gboolean rw_hl7_read_delimiters(RwSpan header, RwHl7Delimiters *delimiters);
 /* The strict test, for telling a segment from text: a name in capitals, and a field. */
@@ -138,9 +148,7 @@ RwHl7Extent rw_hl7_find_extent(const RwHl7Index *index, const RwHl7Path *path, g
 int rw_hl7_find_opening(const RwHl7Index *index, const RwHl7Path *path);
 
 /* locate.c */
-/* Takes the next part off @rest, whose data is NULL after the last one. */
-gboolean rw_hl7_next_part(RwSpan *rest, char separator, RwSpan *part);
-/* The same for the field at @position, counting up from 1. @rest starts as a whole segment. */
+/* As rw_hl7_next_part(), for the field at @position, counting up from 1. @rest starts as a whole segment. */
 gboolean rw_hl7_next_field(const RwHl7Index *index, RwSpan *rest, guint position, RwSpan *field);
 /* A segment's name in capitals. FALSE for a line that is not a segment. */
 gboolean rw_hl7_read_id(const RwHl7Index *index, guint number, char id[4]);

@@ -13,11 +13,19 @@ static const RwHl7Node *find_leader(const RwHl7Layout *layout, guint segment) {
   return place && place->scope ? place : NULL;
 }
 
+static const RwHl7Group *find_scope(const RwHl7Layout *layout, guint leader) {
+  const RwHl7Node *place = layout->seats[leader].place;
+  const RwHl7Group *group = rw_hl7_group_of(layout, leader);
+  for (const RwHl7Node *node = place->parent; node != place->scope; node = node->parent)
+    group = &g_array_index(layout->groups, RwHl7Group, group->parent);
+  return group;
+}
+
 /* A segment that leads no group has what follows it, up to the next of its name or the end of its group. */
 static Reached reach(const RwHl7Index *index, const char *id, guint segment, guint end) {
   const RwHl7Layout *layout = rw_hl7_layout_of(index);
   if (find_leader(layout, segment))
-    return (Reached){segment, index->segments->len};
+    return (Reached){segment, find_scope(layout, segment)->end};
   if (layout->seats[segment].place)
     end = MIN(end, rw_hl7_group_of(layout, segment)->end);
   const RwHl7Run later = rw_hl7_find_between(index, id, segment + 1, end);
