@@ -125,6 +125,51 @@ static void test_several_messages_make_one_file(void) {
   g_assert_cmpstr(compact(back.out), ==, "[{'a':1},[]]");
 }
 
+static const char *run_convert(const char *to, const char *name, const char *text) {
+  g_auto(RwResult) result = RW_CLI("convert", "--to", to, rw_test_write(name, text));
+  g_assert_cmpstr(result.err, ==, "");
+  g_assert_cmpint(result.status, ==, 0);
+  return rw_test_keep(g_steal_pointer(&result.out));
+}
+
+static void test_files_come_back_from_both_forms(void) {
+  static const char *const files[][2] = {
+      {"hl7", H("M1") "\rPID|1||a~b^c&d||X\\T\\Y\rNTE\r"},
+      {"hl7", H("M1") "\rPID|1\r" H("M2") "\rPID|2\r"},
+      {"csv", "id,first name\r\n007,\"a\r\nb\"\r\n2,\r\n"},
+      {"csv", "only\r\n1\r\n"},
+  };
+  for (gsize i = 0; i < G_N_ELEMENTS(files); i++) {
+    const char *name = rw_test_format("in.%s", files[i][0]);
+    g_assert_cmpstr(run_convert(files[i][0], "form.json", run_convert("json", name, files[i][1])), ==,
+                    files[i][1]);
+    g_assert_cmpstr(run_convert(files[i][0], "form.xml", run_convert("xml", name, files[i][1])), ==,
+                    files[i][1]);
+  }
+}
+
+static void test_rows_come_from_what_people_write(void) {
+  const char *table = "a,b\r\n1,\r\n,x\r\n";
+  g_assert_cmpstr(run_convert("csv", "1.json", quoted("[{'a':1},{'b':'x','a':null}]")), ==, table);
+  g_assert_cmpstr(run_convert("csv", "2.json", quoted("{'rows':[{'a':1},{'b':'x'}]}")), ==, table);
+  g_assert_cmpstr(run_convert("csv", "3.xml", "<t xmlns='urn:t'><r a='1'/><r><b>x</b></r></t>"), ==, table);
+  g_assert_cmpstr(compact(run_convert("json", "4.csv", "a,b\n1,2\n")), ==, "[{'a':'1','b':'2'}]");
+}
+
+static void test_csv_spectrum_gives_its_json(void) {
+  const char *folder = rw_test_corpus_path("csv/csv-spectrum/csvs");
+  for (const char *const *name = folder ? rw_test_list_files(folder) : NULL; name && *name; name++) {
+    if (!g_str_has_suffix(*name, ".csv"))
+      continue;
+    g_auto(RwResult) result = RW_CLI("convert", "--to", "json", rw_test_format("%s/%s", folder, *name));
+    const char *expected =
+        rw_test_format("%s/../json/%.*sjson", folder, (int)(strlen(*name) - strlen("csv")), *name);
+    g_autoptr(RwPart) ours = rw_message_to_part(json(result.out), NULL);
+    g_autoptr(RwPart) theirs = rw_message_to_part(json(rw_test_read(expected)), NULL);
+    assert_same_tree(ours, theirs);
+  }
+}
+
 static void test_a_failure_leaves_the_output_alone(void) {
   const char *out = rw_test_write("folder/out.xml", "old");
   const char *in = rw_test_write("in.jsonl", "{}\n{}\n{oops}\n");
@@ -149,5 +194,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/formats/convert/several-messages-make-one-file", test_several_messages_make_one_file);
   g_test_add_func("/formats/convert/a-failure-leaves-the-output-alone",
                   test_a_failure_leaves_the_output_alone);
+  g_test_add_func("/formats/convert/files-come-back-from-both-forms", test_files_come_back_from_both_forms);
+  g_test_add_func("/formats/convert/rows-come-from-what-people-write", test_rows_come_from_what_people_write);
+  g_test_add_func("/formats/convert/csv-spectrum-gives-its-json", test_csv_spectrum_gives_its_json);
   return g_test_run();
 }

@@ -33,7 +33,12 @@ static inline const char *quoted(const char *text) {
   return rw_test_keep(g_strdelimit(g_strdup(text), "'", '"'));
 }
 
-/* The paths of the public C-CDA and FHIR files; NULL, with the test skipped, where they are not at hand. */
+/* The one that is refused: it is in a Windows character set, which JSON cannot declare. */
+#define REFUSED_FILE "fhir/fhir-converter/bundle.json"
+#define REFUSED_REASON "Line 125, column 34: This is not UTF-8 text"
+
+/* The paths of the other public C-CDA and FHIR files; NULL, with the test skipped, where they are not at
+ * hand. */
 static inline const char *const *list_corpus(void) {
   const char *manifest = rw_test_corpus_path("MANIFEST.tsv");
   if (!manifest)
@@ -42,7 +47,8 @@ static inline const char *const *list_corpus(void) {
   GPtrArray *paths = g_ptr_array_new_null_terminated(0, NULL, TRUE);
   g_test_queue_destroy((GDestroyNotify)g_ptr_array_unref, paths);
   for (char **row = rows; *row; row++)
-    if (g_str_has_prefix(*row, "ccda/") || g_str_has_prefix(*row, "fhir/"))
+    if ((g_str_has_prefix(*row, "ccda/") || g_str_has_prefix(*row, "fhir/")) &&
+        !g_str_has_prefix(*row, REFUSED_FILE))
       g_ptr_array_add(paths, (char *)rw_test_corpus_path(g_strdelimit(*row, "\t", '\0')));
   g_assert_cmpuint(paths->len, >, 0);
   return (const char *const *)paths->pdata;

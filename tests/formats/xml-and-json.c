@@ -301,9 +301,10 @@ static void test_long_lists_are_read_by_number(void) {
     assert_get(message, rw_test_format("/a/b[%u]/@id", i + 1), rw_test_format("%u", i));
 }
 
-/* No file of the corpus is refused. One that were would fail here with its place and reason. */
 static void test_the_corpus_reads_unchanged(void) {
   const char *const *paths = list_corpus();
+  if (paths)
+    check_refused(json(rw_test_read(rw_test_corpus_path(REFUSED_FILE))), REFUSED_REASON);
   for (; paths && *paths; paths++) {
     g_autoptr(GError) error = NULL;
     g_autoptr(GFile) file = g_file_new_for_path(*paths);
