@@ -150,7 +150,7 @@ static void apply_type(const char *type, RwPart *plain) {
   if (g_strcmp0(type, "null") == 0)
     rw_part_set(plain, "null", RW_SHAPE_LITERAL);
   else if (g_strcmp0(type, "object") == 0 || g_strcmp0(type, "array") == 0)
-    rw_part_set(plain, NULL, type[0] == 'o' ? RW_SHAPE_RECORD : RW_SHAPE_LIST);
+    rw_part_set(plain, NULL, g_strcmp0(type, "object") == 0 ? RW_SHAPE_RECORD : RW_SHAPE_LIST);
   else if (g_strcmp0(type, "number") == 0 || g_strcmp0(type, "boolean") == 0)
     plain->shape = RW_SHAPE_LITERAL;
 }
