@@ -1,4 +1,5 @@
 install_subdir('examples', install_dir: get_option('datadir') / meson.project_name())
+install_subdir('formats', install_dir: get_option('datadir') / meson.project_name())
 
 if not get_option('desktop')
   subdir_done()

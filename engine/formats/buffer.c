@@ -70,6 +70,8 @@ GBytes *rw_buffer_splice(const RwBuffer *buffer, GArray *splices, GError **error
   g_autoptr(GString) out = g_string_sized_new(buffer->source.span.size);
   for (guint i = 0; i < splices->len; i++) {
     const Splice *splice = &g_array_index(splices, Splice, i);
+    if (splice->old.data < done)
+      continue;
     rw_string_append_span(out, rw_span_between(done, splice->old.data));
     rw_string_append_span(out, rw_span_of_gstring(splice->text));
     done = rw_span_end(splice->old);

@@ -22,7 +22,7 @@ gboolean rw_encode_field(const char *text, const char *charset, const char *plac
 
 /* A new, empty list of replacements. */
 GArray *rw_splices_new(void);
-/* Copies @text. @old lies in the source and overlaps no other. */
+/* Copies @text. @old lies in the source; if it starts within another, that one wins. */
 void rw_splices_add(GArray *splices, RwSpan old, RwSpan text);
 /* New bytes, in the message's own character set. */
 GBytes *rw_buffer_splice(const RwBuffer *buffer, GArray *splices, GError **error);

@@ -3,6 +3,7 @@
 #include "engine/core/error.h"
 #include "engine/formats/csv/csv.h"
 #include "engine/formats/edi/edi.h"
+#include "engine/formats/flat/flat.h"
 #include "engine/formats/hl7/hl7.h"
 #include "engine/formats/raw.h"
 
@@ -16,6 +17,7 @@ static const RwFormat *const formats[] = {
     &rw_x12_format,
     &rw_edifact_format,
     &rw_csv_format,
+    &rw_flat_format,
     &rw_raw_format,
     NULL,
 };
