@@ -56,7 +56,9 @@ engine_tests = [
 
 
   # EDI, CSV and flat files
-
+  'formats/csv',
+  'formats/edi',
+  'formats/flat',
 
   # XML, JSON and conversion
 

@@ -113,7 +113,7 @@ RwMessage *rw_test_message(const char *text) {
 
 const char *rw_test_get(const RwMessage *message, const char *path) {
   g_autoptr(GError) error = NULL;
-  g_autoptr(RwPath) parsed = rw_path_parse(&rw_hl7_format, path, &error);
+  g_autoptr(RwPath) parsed = rw_path_parse(rw_message_get_format(message), path, &error);
   g_assert_no_error(error);
   g_autoptr(GPtrArray) values = rw_message_get_values(message, parsed, &error);
   g_assert_no_error(error);
@@ -149,7 +149,7 @@ RwMessage *rw_test_kept_message(const char *text, RwEncoding encoding) {
 RwMessage *rw_test_edit(const RwMessage *message, RwEditKind kind, const char *path, const char *value,
                         GError **error) {
   g_autoptr(GError) failure = NULL;
-  g_autoptr(RwPath) parsed = rw_path_parse(&rw_hl7_format, path, &failure);
+  g_autoptr(RwPath) parsed = rw_path_parse(rw_message_get_format(message), path, &failure);
   g_assert_no_error(failure);
   RwMessage *edited = rw_message_with_edit(message, &(RwEdit){kind, parsed, value}, error ? error : &failure);
   g_assert_no_error(failure);
