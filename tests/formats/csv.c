@@ -26,7 +26,7 @@ static void test_layouts(void) {
       LIST("id;dose\n7;1,5\n8;2,5\n", RW_UTF8_BOM "id\tdose\r7\t1,5\r8\t2,5",
            "sep=|\r\nid|dose\r\n7|1,5\r\n8|2,5\r\n", "Doses;\n;\n ID ;Dose\n7;1,5\n;\n\n8;2,5\n\x1A",
            "Ward 4, March\n\nid,dose,x\n7,\"1,5\",\n8,\"2,5\",\n", "a,b,c,d;id;dose\nx;7;1,5\ny;8;2,5\n",
-           "id;dose\n7;1,5\nid;dose\n8;2,5\n");
+           "id;dose\n7;1,5\nid;dose\n8;2,5\n", "Who;;What;\nid;name;dose;unit\n7;A;1,5;g\n8;B;2,5;g\n");
   for (; *texts; texts++) {
     const Split file = split(CSV, *texts);
     g_assert_cmpuint(file.count, ==, 2);
@@ -39,6 +39,16 @@ static void test_layouts(void) {
   rw_assert_contains(ambiguous.warnings, "“,” or by “;”");
   const Split empty = split(CSV, "a,b\n");
   g_assert_true(empty.count == 0 && empty.has_envelope);
+}
+
+static void test_blanks_after_separators(void) {
+  const RwMessage *spaced = make(CSV, "a, b, c\n 1, two, \"3\"\n");
+  assert_get(spaced, "a", " 1");
+  assert_get(spaced, "b", "two");
+  assert_get(spaced, "c", "3");
+  assert_get(rw_test_edit(spaced, RW_EDIT_SET, "b", " x", NULL), "b", " x");
+  check_round_trip(spaced, NULL);
+  assert_get(make(CSV, "a,b\n1, two\n"), "b", " two");
 }
 
 static void test_detection(void) {
@@ -132,6 +142,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/formats/csv/fault-32-values-are-text", test_fault_32_values_are_text);
   g_test_add_func("/formats/csv/fault-33-quoting", test_fault_33_quoting);
   g_test_add_func("/formats/csv/layouts", test_layouts);
+  g_test_add_func("/formats/csv/blanks-after-separators", test_blanks_after_separators);
   g_test_add_func("/formats/csv/detection", test_detection);
   g_test_add_func("/formats/csv/flawed-rows", test_flawed_rows);
   g_test_add_func("/formats/csv/edits", test_edits);

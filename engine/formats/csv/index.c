@@ -63,6 +63,7 @@ static gboolean find_rows(RwCsvIndex *index, GError **error) {
   else if (!measure(index->header, index->separator, &index->columns, &named, error))
     return FALSE;
 
+  index->is_spaced = rw_span_has_prefix(rw_csv_find_cell(index->header, index->separator, 1), " ");
   RwSpan next;
   if (!rw_csv_next_row(&rest, index->separator, &index->row))
     return rw_fail(error, RW_ERROR_INVALID, _("The message has no row of values"));
@@ -92,7 +93,10 @@ RwSpan rw_csv_find_cell(RwSpan row, char separator, guint column) {
 }
 
 char *rw_csv_decode_cell(const RwCsvIndex *index, RwSpan cell, const char *place, GError **error) {
-  if (!rw_span_has_prefix(cell, "\""))
+  if (index->is_spaced && rw_span_has_prefix(cell, " ") && cell.data != index->row.data &&
+      cell.data != index->header.data)
+    cell = rw_span_skip(cell, 1);
+  if (!rw_span_has_prefix(cell, "\"") || !rw_csv_is_well_quoted(cell))
     return rw_decode_field(cell, index->buffer.source.charset, place, error);
   g_autoptr(GString) text = g_string_sized_new(cell.size);
   rw_csv_unquote(cell, text);

@@ -26,7 +26,8 @@ typedef struct {
   gboolean separator_is_told; /* by the header, and not by a definition or a sep= line */
   RwSpan header;              /* its data is NULL if there is none */
   RwSpan row;
-  guint columns; /* that have a name; RW_CSV_NO_COLUMN if any number will do */
+  gboolean is_spaced; /* the header has a blank after its separator, so such a blank is no part of a value */
+  guint columns;      /* that have a name; RW_CSV_NO_COLUMN if any number will do */
   guint cells;
   guint filled; /* the cells up to the last that is not empty */
   gboolean has_more_rows;

@@ -107,6 +107,7 @@ typedef struct {
   RwSpan span;
   guint cells;  /* 0 if its quotes are wrong */
   guint filled; /* up to the last cell that is not empty */
+  guint empty;
   gboolean after_blank;
 } Row;
 
@@ -125,6 +126,8 @@ static Row measure(RwSpan span, char separator, gboolean after_blank) {
     well_quoted = well_quoted && rw_csv_is_well_quoted(cell);
     if (cell.size > 0 && !rw_span_is(cell, "\"\""))
       row.filled = row.cells;
+    else
+      row.empty++;
   }
   row.cells = well_quoted ? row.cells : 0;
   return row;
@@ -149,11 +152,19 @@ static gboolean heads_the_rest(const Row *rows, guint count) {
   return count == 1 ? rows[0].after_blank : fitting * 2 >= count - 1;
 }
 
-/* A title has one cell or is a comment, or else is narrower than the header and has a blank row below it. */
+/* Headings that span columns leave most of their row empty, above a row with no gap. */
+static gboolean groups_columns(const Row *row, const Row *next) {
+  return row->empty * 2 >= row->cells && row->empty > 1 && next->cells == row->cells && next->empty == 0;
+}
+
+/* A title has one cell, is a comment or groups the columns. Or it is narrower than the header, and has a
+ * blank row below it. */
 static guint count_titles(const Row *rows, guint count) {
   guint widest = 0;
   for (guint i = 0; i < MIN(count, MOST_TITLE_ROWS); i++) {
     if (rw_span_has_prefix(rows[i].span, "# ") && rows[i].cells != rows[count - 1].cells)
+      continue;
+    if (i + 2 < count && groups_columns(&rows[i], &rows[i + 1]))
       continue;
     if (rows[i].filled > MAX(widest, 1) && (widest <= 1 || rows[i].after_blank) &&
         heads_the_rest(rows + i, count - i))

@@ -14,9 +14,9 @@ gboolean rw_csv_escape(const RwFormat *format, const char *text, GString *out, G
   return TRUE;
 }
 
-/* Nothing in a name may pass for the separator. */
+/* Nothing in a name may pass for the separator, or for a blank after it. */
 static void quote_name(GString *out, const char *name, char separator) {
-  if (strpbrk(name, RW_CSV_SEPARATORS))
+  if (*name == ' ' || strpbrk(name, RW_CSV_SEPARATORS))
     rw_csv_quote_always(out, name);
   else
     rw_csv_quote(out, name, separator);
@@ -76,7 +76,7 @@ static gboolean set_cell(const Change *change, guint column, const char *value, 
     return TRUE;
   g_autoptr(GString) quoted = g_string_new(NULL);
   g_autoptr(GString) written = g_string_new(NULL);
-  if (rw_span_has_prefix(old, "\""))
+  if (rw_span_has_prefix(old, "\"") || (index->is_spaced && *value == ' '))
     rw_csv_quote_always(quoted, value);
   else
     rw_csv_quote(quoted, value, index->separator);
