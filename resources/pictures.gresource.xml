@@ -18,6 +18,7 @@
     <file>icons/scalable/actions/rw-field-set-symbolic.svg</file>
     <file>icons/scalable/actions/rw-folder-in-symbolic.svg</file>
     <file>icons/scalable/actions/rw-folder-out-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-funnel-symbolic.svg</file>
     <file>icons/scalable/actions/rw-locker-symbolic.svg</file>
     <file>icons/scalable/actions/rw-log-symbolic.svg</file>
     <file>icons/scalable/actions/rw-map-symbolic.svg</file>
