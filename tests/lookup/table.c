@@ -18,7 +18,7 @@ static const char *find(const RwTable *table, const char *key) {
 static void test_files_as_people_save_them(void) {
   static const char *const texts[] = {
       "code,name\n01,Ward é\n",
-      RW_UTF8_BOM "code;name\r\n01;Ward é\r\n;\r\n",
+      (RW_UTF8_BOM "code;name\r\n01;Ward é\r\n;\r\n"),
       "Wards\n\ncode\tname\n\n 01 \t Ward é",
       "sep=|\n\"code\"|\"name\"\r\"01\"|\"Ward é\"\r",
       "code,name,\n01,Ward é,\n",

@@ -30,7 +30,10 @@ static void test_adds_every_type(void) {
     g_assert_cmpint(component_of(edited, first)->position.y, ==, 16);
     g_assert_cmpstr(component_of(edited, second)->name, ==, rw_test_format("%s 2", (*type)->title));
     g_autofree char *script = rw_component_find_script(component_of(edited, first), main_route(edited));
-    if (rw_descriptor_find_setting_of_type(*type, RW_SETTING_FILE))
+    const RwSetting *file = rw_descriptor_find_setting_of_type(*type, RW_SETTING_FILE);
+    if (file && file->required)
+      g_assert_cmpstr(text_of(edited, script), ==, file->starter);
+    if (file && g_str_equal(file->suffix, ".js"))
       rw_assert_contains(text_of(edited, script), "output.append");
   }
   g_assert_cmpuint(main_route(project)->components->len, ==, 0);

@@ -60,9 +60,11 @@ static void add_component(GString *html, const RwManual *manual, const RwRoute *
   for (const RwSetting *setting = descriptor ? descriptor->settings : NULL; setting && setting->key;
        setting++)
     add_setting(html, manual, route, component, setting);
+  const RwSetting *rows = rw_descriptor_find_setting_of_type(descriptor, RW_SETTING_ROWS);
   for (guint i = 0; i < component->rows->len; i++) {
     const RwPair *pair = &g_array_index(component->rows, RwPair, i);
-    rw_html_add(html, "<tr><th>@%s</th><td><code>%s</code></td></tr>\n", pair->name, pair->value);
+    rw_html_add(html, "<tr><th>%s%s</th><td><code>%s</code></td></tr>\n",
+                rows->rows->name.type == RW_CELL_PROPERTY ? "@" : "", pair->name, pair->value);
   }
   for (guint i = 0; i < component->outgoing->len; i++)
     add_connector(html, component->outgoing->pdata[i]);
