@@ -63,6 +63,7 @@ engine_sources = files(
   'formats/hl7/text.c',
   'formats/raw.c',
   'formats/reader.c',
+  'lookup/edit.c',
   'lookup/lookup.c',
   'lookup/miss.c',
   'lookup/table.c',

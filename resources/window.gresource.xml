@@ -9,18 +9,26 @@
     <file>ui/picker.ui</file>
     <file>ui/problems.ui</file>
     <file>ui/prompt.ui</file>
+    <file>ui/sampler.ui</file>
     <file>ui/search.ui</file>
+    <file>ui/table-editor.ui</file>
     <file>ui/text-editor.ui</file>
     <file>ui/trace.ui</file>
     <file>ui/tree.ui</file>
     <file>ui/variables.ui</file>
+    <file>ui/viewer.ui</file>
     <file>ui/welcome.ui</file>
     <file>ui/window.ui</file>
+    <file>languages/routewright-edi.lang</file>
     <file>languages/routewright-hl7.lang</file>
+    <file>languages/routewright-json.lang</file>
+    <file>languages/routewright-records.lang</file>
+    <file>languages/routewright-template.lang</file>
     <file>templates/by-message-type.xml</file>
     <file>templates/files-to-mllp.xml</file>
     <file>templates/mllp-to-files.xml</file>
     <file>templates/mllp-to-mllp.xml</file>
+    <file>templates/table.csv</file>
     <file>examples/clinic/admissions.js</file>
     <file>examples/clinic/admissions.route.xml</file>
     <file>examples/clinic/archive.route.xml</file>

@@ -12,6 +12,10 @@ RwRow rw_row_for_overview(void) {
                  .number = -1};
 }
 
+RwRow rw_row_for_samples(void) {
+  return (RwRow){.icon = "rw-samples-symbolic", .title = _("Samples"), .tooltip = _("The project’s sample messages, field by field"), .place = {.file = RW_SAMPLES_PATH}, .number = -1};
+}
+
 RwRow rw_row_for_descriptor(guint number) {
   const RwDescriptor *descriptor = rw_descriptor_list()[number];
   return (RwRow){.icon = descriptor->icon,
@@ -33,6 +37,9 @@ RwRow rw_row_for_component(const RwRoute *route, const RwComponent *component) {
 }
 
 RwRow rw_row_for_file(const RwFile *file) {
+  static const char *const icons[RW_FILE_FOLDER + 1] = {
+      [RW_FILE_MAP] = "rw-map-file-symbolic", [RW_FILE_TEXT] = "rw-text-file-symbolic",
+      [RW_FILE_TABLE] = "rw-table-file-symbolic", [RW_FILE_FORMAT] = "rw-format-file-symbolic"};
   const char *slash = strrchr(file->path, '/');
   RwRow row = {.icon = "dialog-warning-symbolic", .tone = "error", .title = slash ? slash + 1 : file->path};
   if (rw_route_get_point(file->route))
@@ -43,6 +50,8 @@ RwRow rw_row_for_file(const RwFile *file) {
     row = (RwRow){.icon = "rw-variable-symbolic", .title = _("Variables")};
   else if (file->kind == RW_FILE_SCRIPT)
     row = (RwRow){.icon = "rw-script-symbolic", .title = row.title};
+  else if (icons[file->kind] && !rw_file_is_broken(file))
+    row = (RwRow){.icon = icons[file->kind], .title = row.title};
   row.place = (RwPlace){.file = file->path};
   row.tooltip = file->path;
   return row;

@@ -10,7 +10,11 @@ RwRow rw_row_for_descriptor(guint number);
 /* NULL if the row stands for something else. */
 const RwDescriptor *rw_row_get_descriptor(const RwRow *row);
 
+/* No file has this path. */
+#define RW_SAMPLES_PATH ":samples"
+
 RwRow rw_row_for_overview(void);
+RwRow rw_row_for_samples(void);
 RwRow rw_row_for_file(const RwFile *file);
 RwRow rw_row_for_component(const RwRoute *route, const RwComponent *component);
 /* For a component that a run reports on, and that the project may no longer have. */

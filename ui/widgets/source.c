@@ -9,11 +9,15 @@ static void follow_style(GtkSourceBuffer *buffer) {
                                                          dark ? "Adwaita-dark" : "Adwaita"));
 }
 
-GtkSourceBuffer *rw_source_prepare(GtkSourceView *view, const char *language) {
-  GtkSourceBuffer *buffer = GTK_SOURCE_BUFFER(gtk_text_view_get_buffer(GTK_TEXT_VIEW(view)));
+void rw_source_set_language(GtkSourceBuffer *buffer, const char *language) {
   gtk_source_buffer_set_language(buffer, language ? gtk_source_language_manager_get_language(
                                                         gtk_source_language_manager_get_default(), language)
                                                   : NULL);
+}
+
+GtkSourceBuffer *rw_source_prepare(GtkSourceView *view, const char *language) {
+  GtkSourceBuffer *buffer = GTK_SOURCE_BUFFER(gtk_text_view_get_buffer(GTK_TEXT_VIEW(view)));
+  rw_source_set_language(buffer, language);
   gtk_text_buffer_set_enable_undo(GTK_TEXT_BUFFER(buffer), FALSE);
   rw_connect(adw_style_manager_get_default(), "notify::dark", follow_style, buffer);
   follow_style(buffer);

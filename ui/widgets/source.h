@@ -4,6 +4,7 @@
 
 /* Makes the buffer of @view follow the light or dark style, and highlight @language, which may be NULL. */
 GtkSourceBuffer *rw_source_prepare(GtkSourceView *view, const char *language);
+void rw_source_set_language(GtkSourceBuffer *buffer, const char *language);
 
 /* Newly allocated. */
 char *rw_buffer_get_text(GtkTextBuffer *buffer);

@@ -38,9 +38,32 @@ static void accept_folder(GtkWidget *owner, const char *name, const char *folder
   commit(owner, transaction, rw_edit_add_folder(transaction, folder, name), _("New Folder"), NULL);
 }
 
+static void add_shared_file(GtkWidget *owner, const char *folder, RwFileKind kind, const char *name,
+                            const char *starter, const char *title) {
+  g_autofree char *resource = g_strconcat(RW_RESOURCE_PATH "/templates/", starter, NULL);
+  g_autoptr(GBytes) text = g_resources_lookup_data(resource, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
+  RwTransaction *transaction = rw_document_begin(RW_WINDOW(owner)->document);
+  commit(owner, transaction, rw_edit_add_shared_file(transaction, folder, kind, name, g_bytes_get_data(text, NULL)), title, NULL);
+}
+
+static void accept_table(GtkWidget *owner, const char *name, const char *folder) {
+  add_shared_file(owner, folder, RW_FILE_TABLE, name, "table.csv", _("New Lookup Table"));
+}
+
+static void accept_flat_format(GtkWidget *owner, const char *name, const char *folder) {
+  add_shared_file(owner, folder, RW_FILE_FORMAT, name, "flat.format.xml", _("New Format"));
+}
+
+static void accept_hl7_format(GtkWidget *owner, const char *name, const char *folder) {
+  add_shared_file(owner, folder, RW_FILE_FORMAT, name, "hl7.format.xml", _("New Format"));
+}
+
 typedef enum {
   ROUTE,
   LIBRARY,
+  TABLE,
+  FLAT_FORMAT,
+  HL7_FORMAT,
   FOLDER,
   LOCKER,
 } Thing;
@@ -50,6 +73,9 @@ static void ask_name(GtkWidget *owner, int thing) {
   const RwPrompt prompts[] = {
       [ROUTE] = {_("Name of the route"), "", _("Create"), accept_route, folder},
       [LIBRARY] = {_("Name of the library"), "", _("Create"), accept_library, folder},
+      [TABLE] = {_("Name of the table"), "", _("Create"), accept_table, folder},
+      [FLAT_FORMAT] = {_("Name of the format"), "", _("Create"), accept_flat_format, folder},
+      [HL7_FORMAT] = {_("Name of the format"), "", _("Create"), accept_hl7_format, folder},
       [FOLDER] = {_("Name of the folder"), "", _("Create"), accept_folder, folder},
       [LOCKER] = {_("Name of the locker"), "", _("Create"), accept_folder, ""},
   };
@@ -100,6 +126,10 @@ static void pick_point(GtkWidget *owner, int unused) {
                   rw_window_get_anchor(RW_WINDOW(owner)));
 }
 
+static void show_samples(GtkWidget *owner, int unused) {
+  rw_window_reveal(RW_WINDOW(owner), &(RwPlace){.file = RW_SAMPLES_PATH});
+}
+
 static gboolean has_canvas(GtkWidget *owner) {
   return rw_window_get_canvas(RW_WINDOW(owner)) != NULL;
 }
@@ -110,8 +140,12 @@ static const RwCommand commands[] = {
      rw_window_has_project},
     {"new-point", N_("New Shared Point…"), NULL, pick_point, 0, rw_window_has_project},
     {"new-library", N_("New Script Library…"), NULL, ask_name, LIBRARY, rw_window_has_project},
+    {"new-table", N_("New Lookup Table…"), NULL, ask_name, TABLE, rw_window_has_project},
+    {"new-flat-format", N_("New Flat-File Format…"), NULL, ask_name, FLAT_FORMAT, rw_window_has_project},
+    {"new-hl7-format", N_("New HL7 Additions…"), NULL, ask_name, HL7_FORMAT, rw_window_has_project},
     {"new-folder", N_("New Folder…"), NULL, ask_name, FOLDER, rw_window_has_project},
     {"new-locker", N_("New Locker…"), NULL, ask_name, LOCKER, rw_window_has_project},
+    {"samples", N_("Browse the Samples"), NULL, show_samples, 0, rw_window_has_project},
     {"export-picture", N_("Export the Diagram…"), "<Control>e", rw_window_export_picture, 0, has_canvas},
     {"export-manual", N_("Export the Project as HTML…"), NULL, rw_window_export_manual, 0,
      rw_window_has_project},

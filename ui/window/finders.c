@@ -23,6 +23,7 @@ static void list_places(GtkWidget *owner, const char *query, RwRowWriter *rows) 
   const GPtrArray *routes = rw_project_get_routes(project);
   const GArray *variables = rw_project_get_manifest(project)->variables;
   offer(rows, query, rw_row_for_overview());
+  offer(rows, query, rw_row_for_samples());
   for (guint i = 0; i < files->len; i++) {
     const RwFile *file = files->pdata[i];
     RwRow row = rw_row_for_file(file);

@@ -1,4 +1,4 @@
-/* Edits a script, or the XML of a file that is too broken to show otherwise. */
+/* Edits a script, a template or a stylesheet, or a file that is too broken to show otherwise. */
 
 #include "engine/model/edit.h"
 #include "ui/panes/panes.h"
@@ -125,10 +125,19 @@ static void on_show_mistake(RwTextEditor *self) {
   reveal(&self->parent, &(RwPlace){.line = self->mistake_line});
 }
 
+static const char *choose_language(const char *path) {
+  const RwFileKind kind = rw_file_kind_of(path);
+  if (kind == RW_FILE_SCRIPT || kind == RW_FILE_TABLE)
+    return kind == RW_FILE_SCRIPT ? "js" : "csv";
+  if (kind != RW_FILE_TEXT || g_str_has_suffix(path, ".xsd"))
+    return "xml";
+  return g_str_has_prefix(rw_path_find_suffix(path), ".xsl") ? "xslt" : "routewright-template";
+}
+
 static void bind(RwPane *pane) {
   RwTextEditor *self = RW_TEXT_EDITOR(pane);
   const gboolean is_script = rw_file_kind_of(pane->path) == RW_FILE_SCRIPT;
-  self->buffer = GTK_TEXT_BUFFER(rw_source_prepare(self->view, is_script ? "js" : "xml"));
+  self->buffer = GTK_TEXT_BUFFER(rw_source_prepare(self->view, choose_language(pane->path)));
   rw_connect(self->buffer, "changed", on_changed, self);
   rw_connect(self->buffer, "begin-user-action", on_begin_action, self);
   rw_connect(self->buffer, "end-user-action", on_end_action, self);

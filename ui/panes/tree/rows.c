@@ -49,7 +49,7 @@ static GArray *list_entries(const RwProject *project) {
 
 static void write_folder(const RwTree *self, RwRowWriter *rows, const char *folder, int depth) {
   g_autofree char *name = g_filename_display_basename(folder);
-  const gboolean is_locker = depth == 0 && !g_str_equal(folder, RW_LIBRARY_FOLDER);
+  const gboolean is_locker = depth == 0 && rw_folder_is_locker(folder);
   rw_rows_write(rows,
                 (RwRow){.icon = is_locker ? "rw-locker-symbolic" : "folder-symbolic",
                         .title = name,
@@ -98,6 +98,7 @@ void rw_tree_fill(RwTree *self) {
   RwRowWriter rows = {.store = self->list.store};
   rw_rows_write(&rows, rw_row_for_overview());
   rw_rows_write(&rows, variables);
+  rw_rows_write(&rows, rw_row_for_samples());
   g_autoptr(GArray) entries = list_entries(project);
   for (guint i = 0; i < entries->len; i++)
     write_entry(self, &rows, g_array_index(entries, Entry, i).file,
