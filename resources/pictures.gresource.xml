@@ -12,6 +12,7 @@
     <file>icons/scalable/actions/rw-format-file-symbolic.svg</file>
     <file>icons/scalable/actions/rw-locker-symbolic.svg</file>
     <file>icons/scalable/actions/rw-map-file-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-map-symbolic.svg</file>
     <file>icons/scalable/actions/rw-network-in-symbolic.svg</file>
     <file>icons/scalable/actions/rw-network-out-symbolic.svg</file>
     <file>icons/scalable/actions/rw-note-symbolic.svg</file>
