@@ -10,6 +10,7 @@
     <file>ui/problems.ui</file>
     <file>ui/prompt.ui</file>
     <file>ui/sampler.ui</file>
+    <file>ui/schema-editor.ui</file>
     <file>ui/search.ui</file>
     <file>ui/table-editor.ui</file>
     <file>ui/text-editor.ui</file>
@@ -26,6 +27,8 @@
     <file>languages/routewright-template.lang</file>
     <file>templates/by-message-type.xml</file>
     <file>templates/files-to-mllp.xml</file>
+    <file>templates/flat.format.xml</file>
+    <file>templates/hl7.format.xml</file>
     <file>templates/mllp-to-files.xml</file>
     <file>templates/mllp-to-mllp.xml</file>
     <file>templates/table.csv</file>

@@ -126,7 +126,7 @@ desk = declare_dependency(
 
 executable('bench-canvas', 'bench/canvas.c', dependencies: desk)
 
-foreach name : ['canvas', 'project', 'running']
+foreach name : ['canvas', 'editors', 'project', 'running']
   test('ui-' + name, executable('test-ui-' + name, 'ui' / name + '.c', dependencies: desk),
     depends: [cli, desktop, schemas], env: test_environment, protocol: 'tap', timeout: 600, priority: 1)
 endforeach

@@ -12,11 +12,7 @@
 
 /* In the order in which they are tried on a file. */
 static const RwFormat *const formats[] = {
-    &rw_hl7_format,
-    &rw_xml_format,
-    &rw_json_format,
-    &rw_raw_format,
-    NULL,
+    &rw_hl7_format, &rw_xml_format, &rw_json_format, &rw_raw_format, NULL,
 };
 
 G_LOCK_DEFINE_STATIC(defined);

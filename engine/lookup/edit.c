@@ -5,6 +5,8 @@
 
 #include <glib/gi18n.h>
 
+#define SEPARATORS ",;\t|"
+
 /* Copies a table's file from its start to its end, with changes on the way. */
 typedef struct {
   RwTransaction *transaction;
@@ -18,16 +20,24 @@ typedef struct {
 } Rewrite;
 
 /* Refuses the transaction unless the table has that row and that column. RW_NO_ROW asks for no row. */
-static gboolean begin(Rewrite *rewrite, RwTransaction *transaction, const char *path, guint row, guint column) {
+static gboolean begin(Rewrite *rewrite, RwTransaction *transaction, const char *path, guint row,
+                      guint column) {
   const RwFile *file = rw_project_find_file(rw_transaction_get_base(transaction), path);
   const RwTable *table = file ? file->table : NULL;
-  if (!table || (row != RW_NO_ROW && row >= rw_table_count_rows(table)) || column >= rw_table_count_columns(table)) {
+  if (!table || (row != RW_NO_ROW && row >= rw_table_count_rows(table)) ||
+      column >= rw_table_count_columns(table)) {
     rw_transaction_refuse(transaction, _("%s is broken, or has no such cell"), path);
     return FALSE;
   }
   const RwSpan text = rw_span_of_bytes(file->bytes);
-  *rewrite = (Rewrite){transaction, path, table, text, rw_table_get_separator(table), rw_table_count_columns(table),
-                       text.data, g_string_sized_new(text.size + 256)};
+  *rewrite = (Rewrite){transaction,
+                       path,
+                       table,
+                       text,
+                       rw_table_get_separator(table),
+                       rw_table_count_columns(table),
+                       text.data,
+                       g_string_sized_new(text.size + 256)};
   return TRUE;
 }
 
@@ -50,15 +60,25 @@ static void finish(Rewrite *rewrite) {
     rw_transaction_put_file(rewrite->transaction, rewrite->path, bytes);
   else
     rw_transaction_refuse(rewrite->transaction,
-                          _("After this edit %s would be read with another header or separator"), rewrite->path);
+                          _("After this edit %s would be read with another header or separator"),
+                          rewrite->path);
 }
 
 static void write_value(const Rewrite *rewrite, const char *value) {
   const gboolean is_padded = *value && (g_ascii_isspace(*value) || g_ascii_isspace(value[strlen(value) - 1]));
-  if (is_padded || (rewrite->columns == 1 && strpbrk(value, ",;\t|")))
+  if (is_padded || (rewrite->columns == 1 && strpbrk(value, SEPARATORS)))
     rw_csv_quote_always(rewrite->out, value);
   else
     rw_csv_quote(rewrite->out, value, rewrite->separator);
+}
+
+/* With one column left, nothing tells which separator the file has. */
+static void write_only_cell(const Rewrite *rewrite, RwSpan cell) {
+  g_autofree char *text = g_strstrip(g_strndup(cell.data, cell.size));
+  if (*text != '"' && strpbrk(text, SEPARATORS))
+    rw_csv_quote_always(rewrite->out, text);
+  else
+    rw_string_append_span(rewrite->out, cell);
 }
 
 static void write_separators(const Rewrite *rewrite, guint count) {
@@ -88,6 +108,8 @@ static void rewrite_row(Rewrite *rewrite, RwSpan row, guint column, const char *
     write_separators(rewrite, written++ > 0);
     if (i == column)
       write_value(rewrite, value);
+    else if (rewrite->columns == 1)
+      write_only_cell(rewrite, cell);
     else
       rw_string_append_span(rewrite->out, cell);
   }
@@ -116,7 +138,8 @@ static void append_row(Rewrite *rewrite, const char *const *values) {
   const guint count = rw_table_count_rows(rewrite->table);
   const RwSpan header = rw_table_get_header_span(rewrite->table);
   const RwSpan line_end = get_line_end(rewrite, header);
-  drop(rewrite, (RwSpan){rw_span_end(count > 0 ? rw_table_get_row_span(rewrite->table, count - 1) : header), 0});
+  drop(rewrite,
+       (RwSpan){rw_span_end(count > 0 ? rw_table_get_row_span(rewrite->table, count - 1) : header), 0});
   rw_string_append_span(rewrite->out, line_end.size > 0 ? line_end : rw_span_of_string("\n"));
   const gsize start = rewrite->out->len;
   for (guint i = 0; i < rewrite->columns; i++) {
@@ -189,7 +212,8 @@ void rw_edit_table_add_column(RwTransaction *transaction, const char *path, cons
   finish(&rewrite);
 }
 
-void rw_edit_table_rename_column(RwTransaction *transaction, const char *path, guint column, const char *name) {
+void rw_edit_table_rename_column(RwTransaction *transaction, const char *path, guint column,
+                                 const char *name) {
   Rewrite rewrite;
   if (!begin(&rewrite, transaction, path, RW_NO_ROW, column))
     return;

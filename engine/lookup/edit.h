@@ -15,5 +15,6 @@ void rw_edit_table_add_misses(RwTransaction *transaction, const char *path, cons
 void rw_edit_table_remove_row(RwTransaction *transaction, const char *path, guint row);
 
 void rw_edit_table_add_column(RwTransaction *transaction, const char *path, const char *name);
-void rw_edit_table_rename_column(RwTransaction *transaction, const char *path, guint column, const char *name);
+void rw_edit_table_rename_column(RwTransaction *transaction, const char *path, guint column,
+                                 const char *name);
 void rw_edit_table_remove_column(RwTransaction *transaction, const char *path, guint column);

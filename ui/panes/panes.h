@@ -17,11 +17,13 @@ G_DECLARE_FINAL_TYPE(RwSearch, rw_search, RW, SEARCH, RwPane)
 /* Editors, which are given a path. */
 G_DECLARE_FINAL_TYPE(RwTextEditor, rw_text_editor, RW, TEXT_EDITOR, RwPane)
 G_DECLARE_FINAL_TYPE(RwTableEditor, rw_table_editor, RW, TABLE_EDITOR, RwPane)
+G_DECLARE_FINAL_TYPE(RwSchemaEditor, rw_schema_editor, RW, SCHEMA_EDITOR, RwPane)
 G_DECLARE_FINAL_TYPE(RwSamples, rw_samples, RW, SAMPLES, RwPane)
 G_DECLARE_FINAL_TYPE(RwVariables, rw_variables, RW, VARIABLES, RwPane)
 
 extern const RwCommandGroup rw_tree_commands;
 extern const RwCommandGroup rw_table_grid_commands;
+extern const RwCommandGroup rw_schema_commands;
 
 /* Takes the keyboard to the selected row. */
 void rw_tree_focus(RwTree *self);

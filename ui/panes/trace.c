@@ -27,8 +27,10 @@ static void show_step(RwTrace *self) {
     return;
   }
   const RwTraceStep *step = trace->pdata[place];
-  RwMessage *before = step->parent == RW_NO_STEP ? NULL : ((const RwTraceStep *)trace->pdata[step->parent])->message;
-  rw_viewer_show(self->viewer, (RwViewing){step->message, before, step->note, step->outcome >= RW_OUTCOME_FAILED, FALSE});
+  RwMessage *before =
+      step->parent == RW_NO_STEP ? NULL : ((const RwTraceStep *)trace->pdata[step->parent])->message;
+  rw_viewer_show(self->viewer,
+                 (RwViewing){step->message, before, step->note, step->outcome >= RW_OUTCOME_FAILED, FALSE});
 }
 
 static const char *describe_outcome(const RwTraceStep *step) {

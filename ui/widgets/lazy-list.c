@@ -125,7 +125,8 @@ void rw_lazy_list_select(RwLazyList *self, guint position, gboolean focus) {
 
 static gboolean is_at(gpointer widget, gpointer value, gpointer data) {
   const RwCell *cell = data;
-  return rw_lazy_list_locate(widget).position == cell->position && rw_lazy_list_locate(widget).column == cell->column;
+  return rw_lazy_list_locate(widget).position == cell->position &&
+         rw_lazy_list_locate(widget).column == cell->column;
 }
 
 GtkWidget *rw_lazy_list_find_widget(RwLazyList *self, RwCell cell) {

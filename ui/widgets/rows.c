@@ -13,7 +13,11 @@ RwRow rw_row_for_overview(void) {
 }
 
 RwRow rw_row_for_samples(void) {
-  return (RwRow){.icon = "rw-samples-symbolic", .title = _("Samples"), .tooltip = _("The project’s sample messages, field by field"), .place = {.file = RW_SAMPLES_PATH}, .number = -1};
+  return (RwRow){.icon = "rw-samples-symbolic",
+                 .title = _("Samples"),
+                 .tooltip = _("The project’s sample messages, field by field"),
+                 .place = {.file = RW_SAMPLES_PATH},
+                 .number = -1};
 }
 
 RwRow rw_row_for_descriptor(guint number) {
@@ -37,9 +41,10 @@ RwRow rw_row_for_component(const RwRoute *route, const RwComponent *component) {
 }
 
 RwRow rw_row_for_file(const RwFile *file) {
-  static const char *const icons[RW_FILE_FOLDER + 1] = {
-      [RW_FILE_MAP] = "rw-map-file-symbolic", [RW_FILE_TEXT] = "rw-text-file-symbolic",
-      [RW_FILE_TABLE] = "rw-table-file-symbolic", [RW_FILE_FORMAT] = "rw-format-file-symbolic"};
+  static const char *const icons[RW_FILE_FOLDER + 1] = {[RW_FILE_MAP] = "rw-map-file-symbolic",
+                                                        [RW_FILE_TEXT] = "rw-text-file-symbolic",
+                                                        [RW_FILE_TABLE] = "rw-table-file-symbolic",
+                                                        [RW_FILE_FORMAT] = "rw-format-file-symbolic"};
   const char *slash = strrchr(file->path, '/');
   RwRow row = {.icon = "dialog-warning-symbolic", .tone = "error", .title = slash ? slash + 1 : file->path};
   if (rw_route_get_point(file->route))

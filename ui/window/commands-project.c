@@ -43,7 +43,8 @@ static void add_shared_file(GtkWidget *owner, const char *folder, RwFileKind kin
   g_autofree char *resource = g_strconcat(RW_RESOURCE_PATH "/templates/", starter, NULL);
   g_autoptr(GBytes) text = g_resources_lookup_data(resource, G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
   RwTransaction *transaction = rw_document_begin(RW_WINDOW(owner)->document);
-  commit(owner, transaction, rw_edit_add_shared_file(transaction, folder, kind, name, g_bytes_get_data(text, NULL)), title, NULL);
+  commit(owner, transaction,
+         rw_edit_add_shared_file(transaction, folder, kind, name, g_bytes_get_data(text, NULL)), title, NULL);
 }
 
 static void accept_table(GtkWidget *owner, const char *name, const char *folder) {

@@ -28,6 +28,7 @@ void rw_window_show_shortcuts(GtkWidget *owner, int unused) {
     add_group(page, *group);
   add_group(page, &rw_tree_commands);
   add_group(page, &rw_table_grid_commands);
+  add_group(page, &rw_schema_commands);
 
   AdwPreferencesWindow *window =
       g_object_new(ADW_TYPE_PREFERENCES_WINDOW, "title", _("Keyboard Shortcuts"), "transient-for", owner,

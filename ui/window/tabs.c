@@ -11,6 +11,8 @@ static GType choose_editor(const RwProject *project, const char *path) {
     return RW_TYPE_CANVAS;
   if (!file)
     return g_strcmp0(path, RW_SAMPLES_PATH) == 0 ? rw_samples_get_type() : G_TYPE_NONE;
+  if (file->kind == RW_FILE_FORMAT)
+    return rw_schema_editor_get_type();
   if (file->table)
     return rw_table_editor_get_type();
   return file->kind == RW_FILE_MANIFEST && !rw_file_is_broken(file) ? rw_variables_get_type()
@@ -31,7 +33,9 @@ static AdwTabPage *find_page(const RwWindow *self, const char *path) {
 static void label_page(const RwWindow *self, AdwTabPage *page) {
   const char *path = RW_PANE(adw_tab_page_get_child(page))->path;
   const RwFile *file = rw_project_find_file(rw_document_get_project(self->document), path);
-  const RwRow row = file ? rw_row_for_file(file) : g_str_equal(path, RW_SAMPLES_PATH) ? rw_row_for_samples() : rw_row_for_overview();
+  const RwRow row = file                                 ? rw_row_for_file(file)
+                    : g_str_equal(path, RW_SAMPLES_PATH) ? rw_row_for_samples()
+                                                         : rw_row_for_overview();
   if (!g_str_equal(path, row.place.file))
     return;
   g_autofree char *name = g_utf8_make_valid(row.title, -1);

@@ -26,7 +26,8 @@ void rw_table_editor_close_entry(RwTableEditor *self, gboolean accept) {
 
 static void edit_neighbour(RwTableEditor *self, gboolean forwards) {
   const guint columns = rw_table_count_columns(self->file->table);
-  const gint64 next = (gint64)rw_lazy_list_get_selected(self->rows) * columns + self->column + (forwards ? 1 : -1);
+  const gint64 next =
+      (gint64)rw_lazy_list_get_selected(self->rows) * columns + self->column + (forwards ? 1 : -1);
   if (next < 0 || rw_table_editor_get_row(self, (guint)(next / columns)) == RW_NO_ROW)
     return;
   rw_lazy_list_select(self->rows, (guint)(next / columns), TRUE);

@@ -20,8 +20,9 @@ static void update_actions(RwTableEditor *self) {
 void rw_table_editor_update(RwTableEditor *self) {
   const guint all = rw_table_count_rows(self->file->table);
   const guint shown = self->matches ? self->matches->len : all;
-  g_autofree char *count = self->matches ? g_strdup_printf(ngettext("%u of %u row", "%u of %u rows", all), shown, all)
-                                         : g_strdup_printf(ngettext("%u row", "%u rows", all), all);
+  g_autofree char *count = self->matches
+                               ? g_strdup_printf(ngettext("%u of %u row", "%u of %u rows", all), shown, all)
+                               : g_strdup_printf(ngettext("%u row", "%u rows", all), all);
   gtk_label_set_text(self->count, count);
   rw_lazy_list_update(self->rows, shown);
   gtk_widget_set_visible(GTK_WIDGET(self->stack), shown == 0);
@@ -83,7 +84,8 @@ static void on_search_done(RwTableEditor *self) {
 }
 
 static void on_search_stopped(RwTableEditor *self) {
-  rw_table_editor_go_to(self, rw_table_editor_get_row(self, rw_lazy_list_get_selected(self->rows)), self->column);
+  rw_table_editor_go_to(self, rw_table_editor_get_row(self, rw_lazy_list_get_selected(self->rows)),
+                        self->column);
 }
 
 static void on_add_misses(RwTableEditor *self) {
@@ -135,6 +137,7 @@ static void rw_table_editor_init(RwTableEditor *self) {
   gtk_widget_init_template(GTK_WIDGET(self));
   rw_table_editor_set_up_grid(self);
   rw_table_editor_set_up_misses(self);
-  rw_commands_install(&rw_table_grid_commands, GTK_WIDGET(self->view), G_ACTION_MAP(self->actions), GTK_PHASE_BUBBLE);
+  rw_commands_install(&rw_table_grid_commands, GTK_WIDGET(self->view), G_ACTION_MAP(self->actions),
+                      GTK_PHASE_BUBBLE);
   rw_connect(rw_lazy_list_get_selection(self->rows), "notify::selected", update_actions, self);
 }

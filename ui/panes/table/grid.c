@@ -6,7 +6,7 @@
 #include <glib/gi18n.h>
 
 #define MOST_CHARACTERS 200
-#define COLUMN_WIDTH 130
+#define COLUMN_WIDTH ((int)(130 * rw_get_text_scale()))
 #define NUMBER_COLUMN G_MAXUINT
 
 static void on_pressed(RwTableEditor *self, int presses, double x, double y, GtkGesture *gesture) {
@@ -22,7 +22,8 @@ static void on_pressed(RwTableEditor *self, int presses, double x, double y, Gtk
   if (gtk_gesture_single_get_current_button(GTK_GESTURE_SINGLE(gesture)) != GDK_BUTTON_SECONDARY) {
     if (presses == 2)
       rw_table_editor_open_entry(self, NULL);
-  } else if (gtk_widget_compute_point(widget, GTK_WIDGET(self), &GRAPHENE_POINT_INIT((float)x, (float)y), &point)) {
+  } else if (gtk_widget_compute_point(widget, GTK_WIDGET(self), &GRAPHENE_POINT_INIT((float)x, (float)y),
+                                      &point)) {
     rw_popup_menu(self->menu, (RwAnchor){GTK_WIDGET(self), &point});
   }
 }
@@ -55,7 +56,8 @@ static void show_cell(GtkWidget *owner, GtkWidget *widget, RwCell cell) {
     show_text(widget, number);
     return;
   }
-  g_autofree char *text = row == RW_NO_ROW ? g_strdup("") : rw_table_get_cell(self->file->table, row, cell.column);
+  g_autofree char *text =
+      row == RW_NO_ROW ? g_strdup("") : rw_table_get_cell(self->file->table, row, cell.column);
   if (g_utf8_strlen(text, -1) > MOST_CHARACTERS)
     *g_utf8_offset_to_pointer(text, MOST_CHARACTERS) = '\0';
   show_text(gtk_widget_get_first_child(widget), g_strdelimit(text, "\r\n", ' '));
@@ -63,14 +65,17 @@ static void show_cell(GtkWidget *owner, GtkWidget *widget, RwCell cell) {
 }
 
 static void scroll_to_column(const RwTableEditor *self) {
-  GtkWidget *widget = rw_lazy_list_find_widget(self->rows, (RwCell){rw_lazy_list_get_selected(self->rows), self->column});
+  GtkWidget *widget =
+      rw_lazy_list_find_widget(self->rows, (RwCell){rw_lazy_list_get_selected(self->rows), self->column});
   GtkAdjustment *adjustment = gtk_scrollable_get_hadjustment(GTK_SCROLLABLE(self->view));
   const double scrolled = gtk_adjustment_get_value(adjustment);
   graphene_rect_t bounds;
   if (self->column == 0)
     gtk_adjustment_set_value(adjustment, 0);
-  else if (widget && gtk_widget_get_width(widget) > 0 && gtk_widget_compute_bounds(widget, GTK_WIDGET(self->view), &bounds))
-    gtk_adjustment_clamp_page(adjustment, scrolled + bounds.origin.x, scrolled + bounds.origin.x + bounds.size.width);
+  else if (widget && gtk_widget_get_width(widget) > 0 &&
+           gtk_widget_compute_bounds(widget, GTK_WIDGET(self->view), &bounds))
+    gtk_adjustment_clamp_page(adjustment, scrolled + bounds.origin.x,
+                              scrolled + bounds.origin.x + bounds.size.width);
 }
 
 void rw_table_editor_choose_column(RwTableEditor *self, guint column) {
@@ -80,7 +85,8 @@ void rw_table_editor_choose_column(RwTableEditor *self, guint column) {
 }
 
 static void add_column(const RwTableEditor *self, guint number) {
-  g_autoptr(GtkColumnViewColumn) column = gtk_column_view_column_new(NULL, rw_lazy_list_new_factory(self->rows, number));
+  g_autoptr(GtkColumnViewColumn) column =
+      gtk_column_view_column_new(NULL, rw_lazy_list_new_factory(self->rows, number));
   if (number == NUMBER_COLUMN)
     g_object_set(column, "title", _("Row"), "fixed-width", COLUMN_WIDTH * 3 / 5, "resizable", TRUE, NULL);
   else
@@ -111,7 +117,8 @@ static gboolean on_key(RwTableEditor *self, guint key, guint code, GdkModifierTy
     return GDK_EVENT_PROPAGATE;
   if (key == GDK_KEY_Left || key == GDK_KEY_Right)
     rw_table_editor_choose_column(self, key == GDK_KEY_Right ? self->column + 1 : MAX(self->column, 1) - 1);
-  else if (g_unichar_isgraph(gdk_keyval_to_unicode(key)) && g_unichar_to_utf8(gdk_keyval_to_unicode(key), typed))
+  else if (g_unichar_isgraph(gdk_keyval_to_unicode(key)) &&
+           g_unichar_to_utf8(gdk_keyval_to_unicode(key), typed))
     rw_table_editor_open_entry(self, typed);
   else
     return GDK_EVENT_PROPAGATE;

@@ -18,7 +18,8 @@ static gboolean is_open(const RwTable *table, const RwMiss *miss) {
   for (guint i = 0; i < count; i++)
     if (!rw_table_find_column(table, miss->columns[i], &columns[i], NULL))
       return FALSE;
-  return rw_table_index_find(rw_table_get_index(table, columns, count), (const char *const *)miss->values) == RW_NO_ROW;
+  return rw_table_index_find(rw_table_get_index(table, columns, count), (const char *const *)miss->values) ==
+         RW_NO_ROW;
 }
 
 static void run(RwJob *job) {
@@ -36,12 +37,17 @@ static void show_misses(const RwTableEditor *self) {
     g_autofree char *values = g_strjoinv(", ", miss->values);
     g_autofree char *key = g_utf8_make_valid(values, (gssize)MIN(strlen(values), 200));
     g_autofree char *columns = g_strjoinv(", ", miss->columns);
-    g_autofree char *times = g_strdup_printf(ngettext("%lu time", "%lu times", miss->count), (gulong)miss->count);
-    rw_rows_write(&rows, (RwRow){.icon = "list-add-symbolic", .title = *key ? key : _("(empty)"), .detail = columns,
-                                 .aside = times, .tooltip = _("Add a row for this key")});
+    g_autofree char *times =
+        g_strdup_printf(ngettext("%lu time", "%lu times", miss->count), (gulong)miss->count);
+    rw_rows_write(&rows, (RwRow){.icon = "list-add-symbolic",
+                                 .title = *key ? key : _("(empty)"),
+                                 .detail = columns,
+                                 .aside = times,
+                                 .tooltip = _("Add a row for this key")});
   }
   rw_rows_finish(&rows);
-  g_autofree char *title = g_strdup_printf(ngettext("%u key was not found in this run", "%u keys were not found in this run", count), count);
+  g_autofree char *title = g_strdup_printf(
+      ngettext("%u key was not found in this run", "%u keys were not found in this run", count), count);
   gtk_label_set_text(self->miss_title, title);
   gtk_widget_set_visible(self->miss_box, count > 0);
 }
@@ -70,9 +76,11 @@ void rw_table_editor_find_misses(RwTableEditor *self) {
   for (guint i = 0; statistics && i < statistics->misses->len; i++) {
     const RwMiss *miss = statistics->misses->pdata[i];
     if (g_str_equal(miss->table, self->parent.path))
-      g_ptr_array_add(misses, rw_miss_new(miss->table, (const char *const *)miss->columns, (const char *const *)miss->values, miss->count));
+      g_ptr_array_add(misses, rw_miss_new(miss->table, (const char *const *)miss->columns,
+                                          (const char *const *)miss->values, miss->count));
   }
-  rw_worker_push(self->miss_worker, RW_JOB((Sifting){{.run = run, .finish = finish}, rw_file_ref(self->file), misses}));
+  rw_worker_push(self->miss_worker,
+                 RW_JOB((Sifting){{.run = run, .finish = finish}, rw_file_ref(self->file), misses}));
 }
 
 /* The first cell that is left to fill in becomes the current one. */
@@ -87,7 +95,8 @@ void rw_table_editor_add_misses(RwTableEditor *self, guint first, guint count) {
     return;
   const char *const *names = rw_table_get_columns(self->file->table);
   guint column = 0;
-  while (names[column] && g_strv_contains((const char *const *)((const RwMiss *)misses->pdata[0])->columns, names[column]))
+  while (names[column] &&
+         g_strv_contains((const char *const *)((const RwMiss *)misses->pdata[0])->columns, names[column]))
     column++;
   g_ptr_array_remove_range(self->misses, first, count);
   show_misses(self);

@@ -14,7 +14,8 @@ static void run(RwJob *job) {
   const Search *search = (const Search *)job;
   const RwTable *table = search->file->table;
   g_autoptr(GString) text = g_string_new(NULL);
-  for (guint row = 0; row < rw_table_count_rows(table) && !g_cancellable_is_cancelled(search->cancellable); row++) {
+  for (guint row = 0; row < rw_table_count_rows(table) && !g_cancellable_is_cancelled(search->cancellable);
+       row++) {
     rw_string_append_span(g_string_truncate(text, 0), rw_table_get_row_span(table, row));
     g_string_replace(text, "\"\"", "\"", 0);
     if (rw_query_matches(search->query, text->str, NULL))
@@ -50,6 +51,9 @@ void rw_table_editor_search(RwTableEditor *self) {
   }
   self->searching = TRUE;
   self->seeking = g_cancellable_new();
-  rw_job_start(G_OBJECT(self), RW_JOB((Search){{.run = run, .finish = finish}, rw_file_ref(self->file), g_strdup(query),
-                                               g_object_ref(self->seeking), g_array_new(FALSE, FALSE, sizeof(guint))}));
+  rw_job_start(G_OBJECT(self), RW_JOB((Search){{.run = run, .finish = finish},
+                                               rw_file_ref(self->file),
+                                               g_strdup(query),
+                                               g_object_ref(self->seeking),
+                                               g_array_new(FALSE, FALSE, sizeof(guint))}));
 }

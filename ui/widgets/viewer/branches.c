@@ -10,7 +10,8 @@ struct RwBranch {
 
 RwBranch *rw_branch_new(GArray *fields, guint depth) {
   RwBranch *branch = g_new(RwBranch, 1);
-  *branch = (RwBranch){fields, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)rw_branch_free), depth};
+  *branch =
+      (RwBranch){fields, g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)rw_branch_free), depth};
   return branch;
 }
 
@@ -35,13 +36,15 @@ static guint depth_bit(RwTwig twig) {
 
 gboolean rw_viewer_is_open(const RwViewer *self, RwTwig twig) {
   const RwField *field = rw_twig_get_field(twig);
-  return field->shape >= RW_SHAPE_RECORD && GPOINTER_TO_UINT(g_hash_table_lookup(self->open_paths, field->path)) & depth_bit(twig);
+  return field->shape >= RW_SHAPE_RECORD &&
+         GPOINTER_TO_UINT(g_hash_table_lookup(self->open_paths, field->path)) & depth_bit(twig);
 }
 
 void rw_viewer_set_open(RwViewer *self, RwTwig twig, gboolean open) {
   const char *path = rw_twig_get_field(twig)->path;
   const guint depths = GPOINTER_TO_UINT(g_hash_table_lookup(self->open_paths, path));
-  g_hash_table_insert(self->open_paths, g_strdup(path), GUINT_TO_POINTER(open ? depths | depth_bit(twig) : depths & ~depth_bit(twig)));
+  g_hash_table_insert(self->open_paths, g_strdup(path),
+                      GUINT_TO_POINTER(open ? depths | depth_bit(twig) : depths & ~depth_bit(twig)));
 }
 
 typedef struct {
@@ -82,8 +85,13 @@ static RwBranch *get_inner(RwViewer *self, RwTwig twig) {
   if (field->span.size <= RW_SMALL_MESSAGE)
     inner->fields = rw_message_list_fields(self->viewing.message, field, RW_FIELDS_PRESENT, NULL);
   else
-    rw_job_start(G_OBJECT(self), RW_JOB((Listing){{.run = run_listing, .finish = finish_listing}, self->shown,
-                                rw_message_ref(self->viewing.message), g_array_ref(twig.branch->fields), field, inner, NULL}));
+    rw_job_start(G_OBJECT(self), RW_JOB((Listing){{.run = run_listing, .finish = finish_listing},
+                                                  self->shown,
+                                                  rw_message_ref(self->viewing.message),
+                                                  g_array_ref(twig.branch->fields),
+                                                  field,
+                                                  inner,
+                                                  NULL}));
   return inner->fields ? inner : NULL;
 }
 

@@ -2,7 +2,7 @@
 
 #include "engine/core/charset.h"
 
-#define LONG_LINE 800   /* is broken after the next delimiter */
+#define LONG_LINE 800 /* is broken after the next delimiter */
 #define LONGEST_LINE 1000
 #define LONGEST_CHARACTER 4
 #define DELIMITERS ",>~'|"
@@ -39,7 +39,8 @@ RwExcerpt rw_excerpt_make(RwSource source, gsize start, gsize size) {
   gsize at = start = MIN(start, source.span.size);
   for (gsize line_start = 0; at < MIN(source.span.size, start + size);) {
     const gsize before = text->len;
-    if (before - line_start > LONGEST_LINE || (before - line_start > LONG_LINE && is_one_of(text->str[before - 1], DELIMITERS))) {
+    if (before - line_start > LONGEST_LINE ||
+        (before - line_start > LONG_LINE && is_one_of(text->str[before - 1], DELIMITERS))) {
       line_start = g_string_append_c(text, '\n')->len;
       g_array_append_val(offsets, at);
       continue;

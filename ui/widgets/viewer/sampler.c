@@ -1,5 +1,6 @@
 #include "ui/widgets/viewer/sampler.h"
 
+#include "engine/formats/formats.h"
 #include "engine/formats/raw.h"
 #include "ui/document/worker.h"
 #include "ui/widgets/pane.h"
@@ -24,7 +25,7 @@ struct _RwSampler {
 
   RwDocument *document;
   RwWorker *worker;
-  gboolean is_due; /* for another reading, once the worker is free */
+  gboolean is_due;  /* for another reading, once the worker is free */
   GPtrArray *paths; /* the project's samples */
   char *path;       /* absolute, or from the project's folder; nullable */
   char *preferred;
@@ -42,14 +43,16 @@ static void show_message(RwSampler *self) {
   const char *failure = self->reason ? self->reason : set->failure;
   const char *warning = exists ? set->warnings->pdata[place] : NULL;
   gtk_stack_set_visible_child_name(self->stack, exists || set->failure ? "viewer" : "hint");
-  rw_viewer_show(self->viewer, (RwViewing){exists ? set->messages->pdata[place] : NULL, NULL,
-                                           failure ? failure : warning, failure != NULL, self->format != NULL});
+  rw_viewer_show(self->viewer,
+                 (RwViewing){exists ? set->messages->pdata[place] : NULL, NULL, failure ? failure : warning,
+                             failure != NULL, self->format != NULL});
 }
 
 static void show_set(RwSampler *self) {
   const guint count = self->set.messages ? self->set.messages->len : 0;
   const gboolean is_pasted = gtk_toggle_button_get_active(self->paste_button);
-  g_autofree char *name = self->path ? g_filename_display_basename(self->path) : g_strdup(_("Choose a Sample"));
+  g_autofree char *name =
+      self->path ? g_filename_display_basename(self->path) : g_strdup(_("Choose a Sample"));
   g_autofree char *total = g_strdup_printf(self->set.has_more ? _("of the first %u") : _("of %u"), count);
   gtk_label_set_text(self->file_name, is_pasted ? _("Pasted Text") : name);
   gtk_label_set_text(self->total, total);
@@ -74,13 +77,16 @@ typedef struct {
 
 /* With a given format, a sample that was not meant for it would only show mistakes. */
 static char *choose_sample(const Reading *reading) {
+  const char *likely = NULL;
   for (guint i = 0; i < reading->paths->len; i++) {
     const char *path = reading->paths->pdata[i];
     if (!reading->format || rw_samples_find_format(reading->project, path) == reading->format ||
         (reading->preferred && strstr(path + strlen(RW_SAMPLES_FOLDER), reading->preferred)))
       return g_strdup(path);
+    if (!likely && rw_format_detect(rw_span_of_string(""), path) == rw_format_get_base(reading->format))
+      likely = path;
   }
-  return NULL;
+  return g_strdup(likely);
 }
 
 static void run_reading(RwJob *job) {
@@ -92,7 +98,9 @@ static void run_reading(RwJob *job) {
     reading->set = rw_sample_set_read(NULL, reading->text, reading->format);
   } else if (reading->path) {
     g_autofree char *path = g_canonicalize_filename(reading->path, rw_project_get_folder(reading->project));
-    reading->set = rw_sample_set_read(path, NULL, reading->format ? reading->format : rw_samples_find_format(reading->project, reading->path));
+    reading->set = rw_sample_set_read(
+        path, NULL,
+        reading->format ? reading->format : rw_samples_find_format(reading->project, reading->path));
   }
 }
 
@@ -119,10 +127,16 @@ static void start_reading(RwSampler *self) {
   self->is_due = rw_worker_is_busy(self->worker);
   if (self->is_due || !self->document)
     return;
-  char *text = gtk_toggle_button_get_active(self->paste_button) ? rw_buffer_get_text(gtk_text_view_get_buffer(GTK_TEXT_VIEW(self->pasted))) : NULL;
-  rw_worker_push(self->worker, RW_JOB((Reading){.job = {.run = run_reading, .finish = finish_reading},
-     .project = rw_project_ref(rw_document_get_project(self->document)), .path = g_strdup(self->path),
-     .preferred = g_strdup(self->preferred), .text = text ? g_bytes_new_take(text, strlen(text)) : NULL, .format = self->format}));
+  char *text = gtk_toggle_button_get_active(self->paste_button)
+                   ? rw_buffer_get_text(gtk_text_view_get_buffer(GTK_TEXT_VIEW(self->pasted)))
+                   : NULL;
+  rw_worker_push(self->worker,
+                 RW_JOB((Reading){.job = {.run = run_reading, .finish = finish_reading},
+                                  .project = rw_project_ref(rw_document_get_project(self->document)),
+                                  .path = g_strdup(self->path),
+                                  .preferred = g_strdup(self->preferred),
+                                  .text = text ? g_bytes_new_take(text, strlen(text)) : NULL,
+                                  .format = self->format}));
 }
 
 void rw_sampler_browse(RwSampler *self, RwDocument *document) {
@@ -153,9 +167,11 @@ static void open_path(GtkWidget *owner, const char *path) {
 static void list_samples(GtkWidget *owner, const char *query, RwRowWriter *rows) {
   const GPtrArray *paths = RW_SAMPLER(owner)->paths;
   for (guint i = 0; i < paths->len; i++) {
-    g_autofree char *title = g_filename_display_name((const char *)paths->pdata[i] + sizeof RW_SAMPLES_FOLDER);
+    g_autofree char *title =
+        g_filename_display_name((const char *)paths->pdata[i] + sizeof RW_SAMPLES_FOLDER);
     if (rw_query_matches(query, title, NULL))
-      rw_rows_write(rows, (RwRow){.icon = "rw-samples-symbolic", .title = title, .place = {.file = paths->pdata[i]}});
+      rw_rows_write(
+          rows, (RwRow){.icon = "rw-samples-symbolic", .title = title, .place = {.file = paths->pdata[i]}});
   }
 }
 
@@ -165,7 +181,8 @@ static void accept_sample(GtkWidget *owner, const RwRow *row) {
 
 static void on_choose(GtkWidget *self) {
   const float below = (float)gtk_widget_get_allocated_height(RW_SAMPLER(self)->file_button);
-  rw_popup_picker(&(RwPicker){_("Find a sample"), 320, list_samples, accept_sample}, self, (RwAnchor){self, &GRAPHENE_POINT_INIT(170, below)});
+  rw_popup_picker(&(RwPicker){_("Find a sample"), 320, list_samples, accept_sample}, self,
+                  (RwAnchor){self, &GRAPHENE_POINT_INIT(170, below)});
 }
 
 static void on_file_chosen(GtkWidget *self, int response, GtkNativeDialog *dialog) {
@@ -175,7 +192,9 @@ static void on_file_chosen(GtkWidget *self, int response, GtkNativeDialog *dialo
 }
 
 static void on_open(GtkWidget *self) {
-  GtkFileChooserNative *dialog = gtk_file_chooser_native_new(_("Open a File of Messages"), GTK_WINDOW(gtk_widget_get_root(self)), GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+  GtkFileChooserNative *dialog =
+      gtk_file_chooser_native_new(_("Open a File of Messages"), GTK_WINDOW(gtk_widget_get_root(self)),
+                                  GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
   g_object_set_data_full(G_OBJECT(self), "dialog", dialog, g_object_unref);
   rw_connect(dialog, "response", on_file_chosen, self);
   gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(dialog), TRUE);
@@ -183,7 +202,8 @@ static void on_open(GtkWidget *self) {
 }
 
 static void on_paste_toggled(RwSampler *self) {
-  gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->pasted)), gtk_toggle_button_get_active(self->paste_button));
+  gtk_widget_set_visible(gtk_widget_get_parent(GTK_WIDGET(self->pasted)),
+                         gtk_toggle_button_get_active(self->paste_button));
   if (gtk_toggle_button_get_active(self->paste_button))
     gtk_widget_grab_focus(GTK_WIDGET(self->pasted));
   start_reading(self);

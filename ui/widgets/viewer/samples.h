@@ -18,7 +18,7 @@ typedef struct {
   char *failure; /* why the reading ended early; or NULL */
 } RwSampleSet;
 
-/* Reads @text or, if that is NULL, the file at @path. With a NULL @format the content decides. Where no message
- * can be read, the set has the bytes as one without fields. */
+/* Reads @text or, if that is NULL, the file at @path. With a NULL @format the content decides. Where no
+ * message can be read, the set has the bytes as one without fields. */
 RwSampleSet rw_sample_set_read(const char *path, GBytes *text, const RwFormat *format);
 void rw_sample_set_clear(RwSampleSet *set);

@@ -10,9 +10,13 @@
 #define CONTEXT_BYTES 200
 
 static const char *choose_language(const RwMessage *message) {
-  static const char *const languages[][2] = {
-      {"hl7", "routewright-hl7"}, {"x12", "routewright-edi"}, {"edifact", "routewright-edi"}, {"json", "routewright-json"},
-      {"xml", "xml"}, {"csv", "routewright-records"}, {"flat", "routewright-records"}};
+  static const char *const languages[][2] = {{"hl7", "routewright-hl7"},
+                                             {"x12", "routewright-edi"},
+                                             {"edifact", "routewright-edi"},
+                                             {"json", "routewright-json"},
+                                             {"xml", "xml"},
+                                             {"csv", "routewright-records"},
+                                             {"flat", "routewright-records"}};
   for (gsize i = 0; message && i < G_N_ELEMENTS(languages); i++)
     if (g_str_equal(rw_format_get_base(rw_message_get_format(message))->name, languages[i][0]))
       return languages[i][1];
@@ -39,14 +43,19 @@ static void append_preface(const RwViewer *self) {
   for (guint i = 0; i < MIN(count, MOST_FINDINGS); i++)
     append_line(self, self->findings->pdata[i], "failure");
   if (count > MOST_FINDINGS) {
-    g_autofree char *rest = g_strdup_printf(ngettext("%u more finding", "%u more findings", count - MOST_FINDINGS), count - MOST_FINDINGS);
+    g_autofree char *rest = g_strdup_printf(
+        ngettext("%u more finding", "%u more findings", count - MOST_FINDINGS), count - MOST_FINDINGS);
     append_line(self, rest, "failure");
   }
   g_autoptr(GList) names = viewing->message ? rw_message_list_properties(viewing->message) : NULL;
   for (const GList *name = names; name; name = name->next) {
     const char *value = rw_message_get_property(viewing->message, name->data);
-    g_autofree char *line = g_strdup_printf("@%s = %.*s", (const char *)name->data, MOST_PROPERTY_BYTES, value);
-    append_line(self, line, viewing->before && g_strcmp0(rw_message_get_property(viewing->before, name->data), value) ? "changed" : "aside");
+    g_autofree char *line =
+        g_strdup_printf("@%s = %.*s", (const char *)name->data, MOST_PROPERTY_BYTES, value);
+    append_line(self, line,
+                viewing->before && g_strcmp0(rw_message_get_property(viewing->before, name->data), value)
+                    ? "changed"
+                    : "aside");
   }
 }
 
@@ -58,8 +67,8 @@ static void apply_tag(const RwViewer *self, const char *tag, glong first, glong 
   gtk_text_buffer_apply_tag_by_name(self->buffer, tag, &start, &end);
 }
 
-/* A line that the message before did not have is marked where it differs from the one that stood in its place.
- * The old text is taken with a margin, since its lines may have moved. */
+/* A line that the message before did not have is marked where it differs from the one that stood in its
+ * place. The old text is taken with a margin, since its lines may have moved. */
 static void mark_changes(const RwViewer *self) {
   const RwSource source = rw_message_get_source(self->viewing.before);
   const gsize start = self->excerpt.start;
@@ -72,10 +81,12 @@ static void mark_changes(const RwViewer *self) {
   const guint old_count = start == 0 ? g_strv_length(old_lines) : 0;
   glong at = 0;
   for (guint i = 0; lines[i]; at += g_utf8_strlen(lines[i++], -1) + 1) {
-    if (g_hash_table_contains(known, lines[i]) || (!lines[i + 1] && self->excerpt.end < self->source.span.size))
+    if (g_hash_table_contains(known, lines[i]) ||
+        (!lines[i + 1] && self->excerpt.end < self->source.span.size))
       continue;
     const RwDifference part = rw_find_difference(i < old_count ? old_lines[i] : "", lines[i]);
-    apply_tag(self, "changed", at + g_utf8_strlen(lines[i], (gssize)part.start), at + g_utf8_strlen(lines[i], (gssize)part.new_end));
+    apply_tag(self, "changed", at + g_utf8_strlen(lines[i], (gssize)part.start),
+              at + g_utf8_strlen(lines[i], (gssize)part.new_end));
   }
 }
 
@@ -96,7 +107,8 @@ static void put_cursor(RwViewer *self, int offset) {
   self->is_moving = TRUE;
   gtk_text_buffer_place_cursor(self->buffer, &iter);
   self->is_moving = FALSE;
-  gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self->text), gtk_text_buffer_get_insert(self->buffer), 0.1, FALSE, 0, 0);
+  gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self->text), gtk_text_buffer_get_insert(self->buffer), 0.1,
+                               FALSE, 0, 0);
 }
 
 void rw_viewer_show_text(RwViewer *self, gsize start) {

@@ -29,33 +29,43 @@ static void on_arrow_pressed(RwViewer *self, int presses, double x, double y, Gt
 }
 
 static GtkWidget *make_row(GtkWidget *owner, guint column) {
-  GtkWidget *box = g_object_new(GTK_TYPE_BOX, "spacing", 6, "css-classes", (const char *[]){"line", NULL}, NULL);
+  GtkWidget *box =
+      g_object_new(GTK_TYPE_BOX, "spacing", 6, "css-classes", (const char *[]){"line", NULL}, NULL);
   GtkWidget *arrow = g_object_new(GTK_TYPE_IMAGE, "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
   GtkGesture *click = gtk_gesture_click_new();
   g_signal_connect_swapped(click, "pressed", G_CALLBACK(on_arrow_pressed), owner);
   gtk_widget_add_controller(arrow, GTK_EVENT_CONTROLLER(click));
   gtk_box_append(GTK_BOX(box), arrow);
-  gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "xalign", 0.0, NULL));
-  gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_INSCRIPTION, "hexpand", TRUE, "min-chars", 10, "text-overflow",
-                              GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, "css-classes", (const char *[]){"monospace", NULL}, NULL));
+  gtk_box_append(GTK_BOX(box),
+                 g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "xalign", 0.0, NULL));
+  gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_INSCRIPTION, "hexpand", TRUE, "min-chars", 10,
+                                            "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END,
+                                            "css-classes", (const char *[]){"monospace", NULL}, NULL));
   return box;
 }
 
 /* A record or a long value shows the start of its text as it is written. */
 static char *describe_value(const RwViewer *self, const RwField *field) {
-  const gboolean is_read = field->shape < RW_SHAPE_RECORD && field->span.data && field->span.size <= LONGEST_READ;
+  const gboolean is_read =
+      field->shape < RW_SHAPE_RECORD && field->span.data && field->span.size <= LONGEST_READ;
   g_autofree char *value = is_read ? rw_message_read_field(self->viewing.message, field, NULL) : NULL;
-  const RwSource source = value ? (RwSource){rw_span_of_string(value), "UTF-8"} : (RwSource){field->span, self->source.charset};
+  const RwSource source =
+      value ? (RwSource){rw_span_of_string(value), "UTF-8"} : (RwSource){field->span, self->source.charset};
   g_auto(RwExcerpt) excerpt = rw_excerpt_make(source, 0, SHOWN_BYTES);
-  return g_strconcat(g_strdelimit(excerpt.text, "\n\t", ' '), excerpt.end < source.span.size ? "…" : "", NULL);
+  return g_strconcat(g_strdelimit(excerpt.text, "\n\t", ' '), excerpt.end < source.span.size ? "…" : "",
+                     NULL);
 }
 
 /* The items of an array have no names, so they go by their numbers. */
 static char *describe_name(const RwViewer *self, RwTwig twig) {
   const RwField *field = rw_twig_get_field(twig);
-  g_autofree char *name = *field->name ? g_utf8_make_valid(field->name, (gssize)strnlen(field->name, SHOWN_BYTES))
-          : g_strdup_printf("[%u]", twig.index + !rw_message_get_format(self->viewing.message)->counts_from_zero);
-  return g_markup_printf_escaped("<b>%s</b>%s%s", name, field->title ? " " : "", field->title ? field->title : "");
+  g_autofree char *name =
+      *field->name
+          ? g_utf8_make_valid(field->name, (gssize)strnlen(field->name, SHOWN_BYTES))
+          : g_strdup_printf("[%u]",
+                            twig.index + !rw_message_get_format(self->viewing.message)->counts_from_zero);
+  return g_markup_printf_escaped("<b>%s</b>%s%s", name, field->title ? " " : "",
+                                 field->title ? field->title : "");
 }
 
 static void show_row(GtkWidget *owner, GtkWidget *box, RwCell cell) {
@@ -69,7 +79,9 @@ static void show_row(GtkWidget *owner, GtkWidget *box, RwCell cell) {
   GtkLabel *label = GTK_LABEL(gtk_widget_get_next_sibling(arrow));
   g_autofree char *name = describe_name(self, twig);
   g_autofree char *value = describe_value(self, rw_twig_get_field(twig));
-  const char *icon = is_leaf ? NULL : rw_viewer_is_open(self, twig) ? "pan-down-symbolic" : "pan-end-symbolic";
+  const char *icon = is_leaf                         ? NULL
+                     : rw_viewer_is_open(self, twig) ? "pan-down-symbolic"
+                                                     : "pan-end-symbolic";
   if (g_strcmp0(gtk_image_get_icon_name(GTK_IMAGE(arrow)), icon) != 0)
     gtk_image_set_from_icon_name(GTK_IMAGE(arrow), icon);
   gtk_widget_set_margin_start(arrow, (int)MIN(rw_twig_get_depth(twig), MOST_INDENTS) * INDENT);

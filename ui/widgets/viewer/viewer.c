@@ -42,7 +42,8 @@ static void run_indexing(RwJob *job) {
 
 static void on_page_toggled(RwViewer *self) {
   const gboolean has_tree = gtk_widget_get_visible(self->tree_page);
-  adw_leaflet_set_visible_child_name(self->leaflet, has_tree && gtk_toggle_button_get_active(self->tree_button) ? "tree" : "text");
+  adw_leaflet_set_visible_child_name(
+      self->leaflet, has_tree && gtk_toggle_button_get_active(self->tree_button) ? "tree" : "text");
   gtk_widget_set_visible(GTK_WIDGET(self->tree_button), has_tree && adw_leaflet_get_folded(self->leaflet));
 }
 
@@ -83,7 +84,9 @@ void rw_viewer_show(RwViewer *self, RwViewing viewing) {
   viewing.before = viewing.before ? rw_message_ref(viewing.before) : NULL;
   viewing.note = g_strdup(viewing.note);
   Indexing indexing = {.job = {run_indexing, finish_indexing, G_OBJECT(self), NULL},
-                       .number = ++self->asked, .viewing = viewing, .source = {{"", 0}, "UTF-8"}};
+                       .number = ++self->asked,
+                       .viewing = viewing,
+                       .source = {{"", 0}, "UTF-8"}};
   if (is_small(viewing.message) && is_small(viewing.before)) {
     run_indexing(&indexing.job);
     finish_indexing(&indexing.job);
@@ -163,7 +166,8 @@ static void rw_viewer_class_init(RwViewerClass *class) {
   rw_bind_callback(class, on_page_toggled);
   /* Ctrl+C is the text view's own, so it comes here only from the tree. */
   gtk_widget_class_add_binding(GTK_WIDGET_CLASS(class), GDK_KEY_c, GDK_CONTROL_MASK, copy_path, NULL);
-  gtk_widget_class_add_binding(GTK_WIDGET_CLASS(class), GDK_KEY_c, GDK_CONTROL_MASK | GDK_SHIFT_MASK, copy_path, NULL);
+  gtk_widget_class_add_binding(GTK_WIDGET_CLASS(class), GDK_KEY_c, GDK_CONTROL_MASK | GDK_SHIFT_MASK,
+                               copy_path, NULL);
 }
 
 static void rw_viewer_init(RwViewer *self) {
