@@ -1,6 +1,9 @@
 #include "engine/formats/formats.h"
 
 #include "engine/core/error.h"
+#include "engine/formats/csv/csv.h"
+#include "engine/formats/edi/edi.h"
+#include "engine/formats/flat/flat.h"
 #include "engine/formats/hl7/hl7.h"
 #include "engine/formats/json/json.h"
 #include "engine/formats/raw.h"
@@ -12,7 +15,8 @@
 
 /* In the order in which they are tried on a file. */
 static const RwFormat *const formats[] = {
-    &rw_hl7_format, &rw_xml_format, &rw_json_format, &rw_raw_format, NULL,
+    &rw_hl7_format, &rw_x12_format, &rw_edifact_format, &rw_xml_format, &rw_json_format,
+    &rw_csv_format, &rw_flat_format, &rw_raw_format, NULL,
 };
 
 G_LOCK_DEFINE_STATIC(defined);
