@@ -166,6 +166,7 @@ engine_sources = files(
   'formats/xml/stylesheet.c',
   'formats/xml/xml.c',
   'formats/xml/xpath.c',
+  'lookup/edit.c',
   'lookup/lookup.c',
   'lookup/miss.c',
   'lookup/table.c',

@@ -18,9 +18,11 @@
     <file>icons/scalable/actions/rw-field-set-symbolic.svg</file>
     <file>icons/scalable/actions/rw-folder-in-symbolic.svg</file>
     <file>icons/scalable/actions/rw-folder-out-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-format-file-symbolic.svg</file>
     <file>icons/scalable/actions/rw-funnel-symbolic.svg</file>
     <file>icons/scalable/actions/rw-locker-symbolic.svg</file>
     <file>icons/scalable/actions/rw-log-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-map-file-symbolic.svg</file>
     <file>icons/scalable/actions/rw-map-symbolic.svg</file>
     <file>icons/scalable/actions/rw-network-in-symbolic.svg</file>
     <file>icons/scalable/actions/rw-network-out-symbolic.svg</file>
@@ -28,15 +30,18 @@
     <file>icons/scalable/actions/rw-overview-symbolic.svg</file>
     <file>icons/scalable/actions/rw-replace-symbolic.svg</file>
     <file>icons/scalable/actions/rw-route-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-samples-symbolic.svg</file>
     <file>icons/scalable/actions/rw-script-symbolic.svg</file>
     <file>icons/scalable/actions/rw-shared-symbolic.svg</file>
     <file>icons/scalable/actions/rw-sink-symbolic.svg</file>
     <file>icons/scalable/actions/rw-snapshot-load-symbolic.svg</file>
     <file>icons/scalable/actions/rw-snapshot-save-symbolic.svg</file>
     <file>icons/scalable/actions/rw-statistics-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-table-file-symbolic.svg</file>
     <file>icons/scalable/actions/rw-tag-remove-symbolic.svg</file>
     <file>icons/scalable/actions/rw-tag-symbolic.svg</file>
     <file>icons/scalable/actions/rw-template-symbolic.svg</file>
+    <file>icons/scalable/actions/rw-text-file-symbolic.svg</file>
     <file>icons/scalable/actions/rw-tidy-symbolic.svg</file>
     <file>icons/scalable/actions/rw-translate-symbolic.svg</file>
     <file>icons/scalable/actions/rw-unknown-symbolic.svg</file>
