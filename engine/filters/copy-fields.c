@@ -10,7 +10,7 @@ static RwMessage *copy_item(const RwItem *item, GError **error) {
     return NULL;
   if (!value)
     return rw_item_edit(item, RW_EDIT_REMOVE, "", error);
-  const RwEditKind kind = rw_item_find_writing(item, from, value);
+  const RwEditKind kind = rw_item_find_writing(item, from);
   g_autofree char *old = NULL;
   if (kind == RW_EDIT_SET_RAW || !rw_item_read(item, item->path, &old, NULL) || g_strcmp0(old, value) != 0)
     return rw_item_edit(item, kind, value, error);

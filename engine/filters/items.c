@@ -63,18 +63,8 @@ gboolean rw_item_read(const RwItem *item, const RwPath *path, char **value, GErr
   return values != NULL;
 }
 
-static gboolean edit_gives(const RwMessage *message, RwEdit edit, const RwMessage *expected) {
-  g_autoptr(RwMessage) edited = message ? rw_message_with_edit(message, &edit, NULL) : NULL;
-  return edited && g_bytes_equal(rw_message_get_bytes(edited), rw_message_get_bytes(expected));
-}
-
-/* “A^B” may have been read from two parts or from one with an escape. Writing it back tells which, in any
- * format. The place is emptied first, since setting the value that it has would change nothing. */
-RwEditKind rw_item_find_writing(const RwItem *item, const RwPath *path, const char *value) {
-  if (!edit_gives(item->view, (RwEdit){RW_EDIT_SET_RAW, path, value}, item->view))
-    return RW_EDIT_SET;
-  g_autoptr(RwMessage) emptied = rw_message_with_edit(item->view, &(RwEdit){RW_EDIT_SET, path, ""}, NULL);
-  return edit_gives(emptied, (RwEdit){RW_EDIT_SET, path, value}, item->view) ? RW_EDIT_SET : RW_EDIT_SET_RAW;
+RwEditKind rw_item_find_writing(const RwItem *item, const RwPath *path) {
+  return rw_message_get_shape(item->view, path) == RW_SHAPE_TEXT ? RW_EDIT_SET : RW_EDIT_SET_RAW;
 }
 
 RwMessage *rw_item_edit(const RwItem *item, RwEditKind kind, const char *value, GError **error) {

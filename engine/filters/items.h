@@ -26,8 +26,8 @@ RwPath *rw_item_bind(const RwItem *item, const RwPath *path, GError **error);
 /* @value is newly allocated, or NULL where absent. @path has no wildcard. */
 gboolean rw_item_read(const RwItem *item, const RwPath *path, char **value, GError **error);
 
-/* RW_EDIT_SET_RAW if @value, which was read at @path, has parts and so is as written; else RW_EDIT_SET. */
-RwEditKind rw_item_find_writing(const RwItem *item, const RwPath *path, const char *value);
+/* RW_EDIT_SET_RAW if the value at @path has parts, and so is read as written; else RW_EDIT_SET. */
+RwEditKind rw_item_find_writing(const RwItem *item, const RwPath *path);
 
 /* A new reference. With a NULL @value, as when making it failed, it returns NULL. */
 RwMessage *rw_item_edit(const RwItem *item, RwEditKind kind, const char *value, GError **error);

@@ -68,7 +68,7 @@ static RwMessage *replace_item(const RwItem *item, GError **error) {
   g_autoptr(GError) failure = NULL;
   if (!value || (!g_regex_match_full(item->job->state, value, -1, 0, 0, NULL, &failure) && !failure))
     return rw_message_ref(item->message);
-  const RwEditKind kind = rw_item_find_writing(item, item->path, value);
+  const RwEditKind kind = rw_item_find_writing(item, item->path);
   g_autofree char *result = replace(item->job, item->view, value, kind == RW_EDIT_SET_RAW, error);
   return rw_item_edit(item, kind, result, error);
 }

@@ -30,7 +30,7 @@ static RwMessage *write_value(const RwItem *item, const char *code, const char *
   if (!target)
     return is_kept ? rw_message_ref(item->message) : rw_item_edit(item, RW_EDIT_SET, value, error);
   g_autoptr(RwPath) bound = rw_item_bind(item, target, error);
-  const RwEdit edit = {is_kept ? rw_item_find_writing(item, item->path, code) : RW_EDIT_SET, bound, value};
+  const RwEdit edit = {is_kept ? rw_item_find_writing(item, item->path) : RW_EDIT_SET, bound, value};
   return bound ? rw_message_with_edit(item->message, &edit, error) : NULL;
 }
 

@@ -6,7 +6,7 @@
 
 #include <glib/gi18n.h>
 
-#define HL7_NULL "\"\""
+
 
 typedef struct {
   const RwMap *map;
@@ -33,7 +33,12 @@ typedef struct {
   RwShape shape;
 } Value;
 
-/* Notation and HL7's explicit null mean something only within one format. */
+static gboolean is_null(const RwMessage *source, const RwPath *path, const char *text) {
+  g_autoptr(GArray) nulls = text && strlen(text) <= strlen("null") ? rw_message_find_nulls(source, path, NULL) : NULL;
+  return nulls && g_array_index(nulls, gboolean, 0);
+}
+
+/* Notation and an explicit null mean something only within one format. */
 static gboolean read_value(const Run *run, const RwMapRule *rule, const RwMessage *source, Value *value,
                            GError **error) {
   if (!rule->source) {
@@ -47,11 +52,10 @@ static gboolean read_value(const Run *run, const RwMapRule *rule, const RwMessag
 
   const RwFormat *format = rw_message_get_format(source);
   const gboolean is_foreign = rw_format_get_base(format) != rw_format_get_base(run->map->target);
-  if (value->text && g_str_equal(rw_format_get_base(format)->name, "hl7") &&
-      g_str_equal(value->text, HL7_NULL) && (is_foreign || rule->transformers->len > 0))
+  if ((is_foreign || rule->transformers->len > 0) && is_null(source, rule->source, value->text))
     *value->text = '\0';
   if (value->text && !is_foreign && rule->transformers->len == 0)
-    value->shape = MIN(rw_message_get_shape(source, rule->source), RW_SHAPE_RECORD);
+    value->shape = rw_message_get_shape(source, rule->source);
   return TRUE;
 }
 

@@ -168,6 +168,8 @@ void rw_component_list_uses(const RwProject *project, const RwRoute *route, cons
   const RwFile *file = rw_project_find_file(project, path);
   if (file && g_str_has_suffix(path, RW_TEMPLATE_SUFFIX) && file->problems->len == 0)
     add_template(file, rw_descriptor_find_setting_of_type(descriptor, RW_SETTING_FILE)->key, uses);
+  else if (file && file->outline)
+    add_map(project, file, uses);
   else if (file)
     add_script(project, file, uses);
 }

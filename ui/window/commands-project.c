@@ -59,8 +59,14 @@ static void accept_hl7_format(GtkWidget *owner, const char *name, const char *fo
   add_shared_file(owner, folder, RW_FILE_FORMAT, name, "hl7.format.xml", _("New Format"));
 }
 
+static void accept_map(GtkWidget *owner, const char *name, const char *folder) {
+  RwTransaction *transaction = rw_document_begin(RW_WINDOW(owner)->document);
+  commit(owner, transaction, rw_edit_add_map(transaction, folder, name, "hl7", "json"), _("New Map"), NULL);
+}
+
 typedef enum {
   ROUTE,
+  MAP,
   LIBRARY,
   TABLE,
   FLAT_FORMAT,
@@ -73,6 +79,7 @@ static void ask_name(GtkWidget *owner, int thing) {
   g_autofree char *folder = get_folder(owner);
   const RwPrompt prompts[] = {
       [ROUTE] = {_("Name of the route"), "", _("Create"), accept_route, folder},
+      [MAP] = {_("Name of the map"), "", _("Create"), accept_map, folder},
       [LIBRARY] = {_("Name of the library"), "", _("Create"), accept_library, folder},
       [TABLE] = {_("Name of the table"), "", _("Create"), accept_table, folder},
       [FLAT_FORMAT] = {_("Name of the format"), "", _("Create"), accept_flat_format, folder},
@@ -140,6 +147,7 @@ static const RwCommand commands[] = {
     {"new-from-template", N_("New Route from a Template…"), "<Control>t", pick_template, 0,
      rw_window_has_project},
     {"new-point", N_("New Shared Point…"), NULL, pick_point, 0, rw_window_has_project},
+    {"new-map", N_("New Map…"), NULL, ask_name, MAP, rw_window_has_project},
     {"new-library", N_("New Script Library…"), NULL, ask_name, LIBRARY, rw_window_has_project},
     {"new-table", N_("New Lookup Table…"), NULL, ask_name, TABLE, rw_window_has_project},
     {"new-flat-format", N_("New Flat-File Format…"), NULL, ask_name, FLAT_FORMAT, rw_window_has_project},

@@ -7,7 +7,7 @@
 
 #define ISA_CONTROL 13
 
-static gboolean has_parts(const RwEdiSyntax *syntax, RwSpan span, guint depth) {
+gboolean rw_edi_has_parts(const RwEdiSyntax *syntax, RwSpan span, guint depth) {
   for (guint level = depth; level < RW_EDI_N_LEVELS; level++)
     if (rw_edi_find(syntax, span, syntax->separator[level]))
       return TRUE;
@@ -22,7 +22,7 @@ char *rw_edi_decode(const RwEdiIndex *index, const RwEdiSegment *segment, RwSpan
   if (syntax->terminator == '\n' ? literal : segment->binary && (literal || element == 0))
     return rw_decode_field(span, index->buffer.source.charset, place, error);
 
-  const gboolean unescapes = syntax->release && !literal && !has_parts(syntax, span, address->depth);
+  const gboolean unescapes = syntax->release && !literal && !rw_edi_has_parts(syntax, span, address->depth);
   g_autoptr(GString) text = g_string_sized_new(span.size);
   gboolean released = FALSE;
   for (gsize i = 0; i < span.size; i++) {

@@ -145,6 +145,7 @@ char *rw_edi_dup_element(const RwEdiSegment *segment, guint element);
 /* Newly allocated UTF-8: unescaped if it has no parts below @address, and else as written. */
 char *rw_edi_decode(const RwEdiIndex *index, const RwEdiSegment *segment, RwSpan span,
                     const RwEdiAddress *address, const char *place, GError **error);
+gboolean rw_edi_has_parts(const RwEdiSyntax *syntax, RwSpan span, guint depth);
 /* Appends @text, in the message's character set, as one value. */
 gboolean rw_edi_escape(const RwEdiSyntax *syntax, RwSpan text, const char *place, GString *out,
                        GError **error);
@@ -209,6 +210,7 @@ gboolean rw_edi_add_steps(const RwPath *base, GArray *steps, GError **error);
 /* A new array of RwEdiPlace: one, or as many as there are repeats if @address has a wildcard. */
 GArray *rw_edi_find_places(const RwEdiSegment *segment, const RwEdiAddress *address);
 gboolean rw_edi_get(const RwIndex *base, const RwPath *base_path, GPtrArray *values, GError **error);
+RwShape rw_edi_shape_at(const RwIndex *base, const RwPath *base_path);
 guint rw_edi_count(const RwIndex *base, const RwPath *base_path);
 char *rw_edi_summarise(const RwIndex *base);
 

@@ -16,7 +16,7 @@ const RwFormat rw_flat_format = {
     .parse_path = rw_flat_parse_path,
     .index = rw_flat_index,
     .free_index = rw_flat_free_index,
-    .get = rw_flat_get,
+    .get = rw_flat_get, .shape_at = rw_flat_shape_at,
     .count = rw_flat_count,
     .edit = rw_flat_edit,
     .to_text = rw_buffer_to_text,

@@ -122,6 +122,7 @@ GPtrArray *rw_flat_find_records(const RwFlatIndex *index, const RwFlatPath *path
 
 /* read.c */
 gboolean rw_flat_get(const RwIndex *base, const RwPath *base_path, GPtrArray *values, GError **error);
+RwShape rw_flat_shape_at(const RwIndex *base, const RwPath *base_path);
 guint rw_flat_count(const RwIndex *base, const RwPath *base_path);
 void rw_flat_list(const RwIndex *base, const RwField *parent, RwFieldSet set, GArray *fields);
 char *rw_flat_read(const RwIndex *base, const RwField *field, GError **error);

@@ -24,7 +24,7 @@ const RwFormat rw_hl7_format = {
     .parse_path = rw_hl7_parse_path,
     .index = rw_hl7_index,
     .free_index = rw_hl7_free_index,
-    .get = rw_hl7_get,
+    .get = rw_hl7_get, .shape_at = rw_hl7_shape_at,
     .count = rw_hl7_count,
     .list = rw_hl7_list,
     .read = rw_hl7_read,

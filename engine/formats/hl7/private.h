@@ -175,6 +175,7 @@ char *rw_hl7_decode_portably(const RwHl7Index *index, RwSpan written);
 
 /* read.c */
 gboolean rw_hl7_get(const RwIndex *base, const RwPath *base_path, GPtrArray *values, GError **error);
+RwShape rw_hl7_shape_at(const RwIndex *base, const RwPath *base_path);
 /* Newly allocated UTF-8, or NULL if the bytes are not text. @depth is that of the path to the place. */
 char *rw_hl7_read_place(const RwHl7Index *index, const RwHl7Place *place, guint depth);
 guint rw_hl7_count(const RwIndex *base, const RwPath *base_path);

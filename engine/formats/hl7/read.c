@@ -91,3 +91,14 @@ char *rw_hl7_summarise(const RwIndex *base) {
       g_strdup_printf("%.*s %.*s", (int)MIN(type.size, 40), type.data, (int)MIN(id.size, 60), id.data);
   return g_strstrip(g_utf8_make_valid(summary, -1));
 }
+
+RwShape rw_hl7_shape_at(const RwIndex *base, const RwPath *base_path) {
+  const RwHl7Index *index = rw_hl7_cast(base);
+  RwHl7Path buffer;
+  const RwHl7Path *path = rw_hl7_path_for(index, base_path, &buffer, NULL);
+  const int number = path ? rw_hl7_select_one(index, path) : -1;
+  if (number < 0)
+    return RW_SHAPE_TEXT;
+  const RwHl7Place place = rw_hl7_locate(index, rw_hl7_segment(index, (guint)number), path);
+  return !place.absent && !place.literal && rw_hl7_has_parts(index, place.span, path->depth) ? RW_SHAPE_RECORD : RW_SHAPE_TEXT;
+}

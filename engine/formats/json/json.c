@@ -74,7 +74,7 @@ const RwFormat rw_json_format = {
     .clear_path = rw_json_clear_path,
     .index = make_index,
     .free_index = free_index,
-    .get = rw_json_get,
+    .get = rw_json_get, .shape_at = rw_json_shape_at,
     .find_nulls = rw_json_find_nulls,
     .count = rw_json_count,
     .edit = rw_json_edit,

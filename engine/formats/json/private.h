@@ -79,6 +79,7 @@ static inline char rw_json_kind(const RwJsonIndex *index, const RwJsonNode *node
 /* NULL if there is none. */
 const RwJsonNode *rw_json_child(const RwJsonIndex *index, const RwJsonNode *parent, const RwJsonToken *token);
 gboolean rw_json_get(const RwIndex *index, const RwPath *path, GPtrArray *values, GError **error);
+RwShape rw_json_shape_at(const RwIndex *index, const RwPath *path);
 void rw_json_find_nulls(const RwIndex *index, const RwPath *path, GArray *nulls);
 guint rw_json_count(const RwIndex *index, const RwPath *path);
 void rw_json_list(const RwIndex *index, const RwField *parent, RwFieldSet set, GArray *fields);

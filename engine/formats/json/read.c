@@ -145,3 +145,12 @@ char *rw_json_read(const RwIndex *index, const RwField *field, GError **error) {
   const RwJsonIndex *json = (const RwJsonIndex *)index;
   return read_node(json, rw_json_node(json, field->marks[0]), field->path, error);
 }
+
+RwShape rw_json_shape_at(const RwIndex *index, const RwPath *path) {
+  const RwJsonIndex *json = (const RwJsonIndex *)index;
+  const RwJsonPath *pointer = (const RwJsonPath *)path;
+  g_autoptr(GPtrArray) found = find(json, pointer, pointer->count);
+  if (!found->pdata[0] || rw_json_kind(json, found->pdata[0]) == '"')
+    return RW_SHAPE_TEXT;
+  return strchr("[{", rw_json_kind(json, found->pdata[0])) ? RW_SHAPE_RECORD : RW_SHAPE_LITERAL;
+}

@@ -142,6 +142,7 @@ guint rw_xml_count(const RwIndex *index, const RwPath *path);
 /* read.c */
 
 gboolean rw_xml_get_values(const RwIndex *index, const RwPath *path, GPtrArray *values, GError **error);
+RwShape rw_xml_shape_at(const RwIndex *index, const RwPath *path);
 void rw_xml_list(const RwIndex *index, const RwField *parent, RwFieldSet set, GArray *fields);
 char *rw_xml_read(const RwIndex *index, const RwField *field, GError **error);
 

@@ -105,7 +105,7 @@ const RwFormat rw_xml_format = {
     .clear_path = rw_xml_clear_path,
     .index = make_index,
     .free_index = free_index,
-    .get = rw_xml_get_values,
+    .get = rw_xml_get_values, .shape_at = rw_xml_shape_at,
     .count = rw_xml_count,
     .edit = rw_xml_edit,
     .to_text = to_text,
