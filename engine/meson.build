@@ -75,6 +75,7 @@ engine_sources = files(
   'filters/archive.c',
   'filters/items.c',
   'filters/job.c',
+  'filters/pattern.c',
   'formats/attributes.c',
   'formats/buffer.c',
   'formats/convert-batch.c',
@@ -257,6 +258,7 @@ engine_resources = gnome.compile_resources('engine-resources', 'engine.gresource
 engine = declare_dependency(
   link_with: static_library('rw-engine', engine_sources, component_sources, engine_resources,
     dependencies: [engine_dependencies, javascriptcore, dependency('libarchive', include_type: 'system'),
+                   dependency('libpcre2-8', version: '>= 10.35', include_type: 'system'),
                    dependency('libsecret-1', include_type: 'system')],
     include_directories: root_include,
     implicit_include_directories: false,

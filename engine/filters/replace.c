@@ -1,6 +1,6 @@
-#include "engine/core/limits.h"
 #include "engine/filters/items.h"
 #include "engine/filters/job.h"
+#include "engine/filters/pattern.h"
 
 #include <glib/gi18n.h>
 
@@ -8,11 +8,6 @@ typedef struct {
   const RwFormat *format; /* NULL where the result is escaped later, as a whole */
   gboolean has_groups;
 } Escaping;
-
-typedef struct {
-  const char *text;
-  gboolean has_groups;
-} Replacement;
 
 /* A backslash from the message is no reference to a group. */
 static gboolean escape(gconstpointer data, const char *value, GString *out, GError **error) {
@@ -26,31 +21,6 @@ static gboolean escape(gconstpointer data, const char *value, GString *out, GErr
   return TRUE;
 }
 
-/* Returns whether to stop. */
-static gboolean append_replacement(const GMatchInfo *match, GString *out, gpointer data) {
-  const Replacement *replacement = data;
-  g_autofree char *expanded =
-      replacement->has_groups ? g_match_info_expand_references(match, replacement->text, NULL) : NULL;
-  g_string_append(out, expanded ? expanded : replacement->text);
-  return out->len > RW_MAX_MESSAGE_SIZE;
-}
-
-static char *substitute(const GRegex *regex, const char *text, Replacement replacement, GError **error) {
-  g_autoptr(GError) failure = NULL;
-  g_autofree char *result =
-      !replacement.has_groups || g_regex_check_replacement(replacement.text, NULL, &failure)
-          ? g_regex_replace_eval(regex, text, -1, 0, 0, append_replacement, &replacement, &failure)
-          : NULL;
-  if (!result)
-    rw_fail(error, RW_ERROR_INVALID, "%s", failure->message);
-  else if (strlen(result) > RW_MAX_MESSAGE_SIZE || !g_utf8_validate(result, -1, NULL))
-    rw_fail(error, RW_ERROR_INVALID, _("The result is larger than %zu MB, or is not text"),
-            RW_MAX_MESSAGE_SIZE / RW_MEBIBYTE);
-  else
-    return g_steal_pointer(&result);
-  return NULL;
-}
-
 static char *replace(const RwJob *job, const RwMessage *view, const char *text, gboolean is_as_written,
                      GError **error) {
   const RwTemplate *template = rw_settings_get_template(job->settings, "with");
@@ -58,19 +28,24 @@ static char *replace(const RwJob *job, const RwMessage *view, const char *text, 
                              rw_settings_get_number(job->settings, "regex") != 0};
   g_autofree char *with =
       template ? rw_template_render_escaped(template, view, escape, &escaping, error) : g_strdup("");
-  return with ? substitute(job->state, text, (Replacement){with, escaping.has_groups}, error) : NULL;
+  return with ? rw_pattern_replace(job->state, text, with, error) : NULL;
 }
 
 static RwMessage *replace_item(const RwItem *item, GError **error) {
   g_autofree char *value = NULL;
   if (!rw_item_read(item, item->path, &value, error))
     return NULL;
-  g_autoptr(GError) failure = NULL;
-  if (!value || (!g_regex_match_full(item->job->state, value, -1, 0, 0, NULL, &failure) && !failure))
+  if (!value)
     return rw_message_ref(item->message);
-  const RwEditKind kind = rw_item_find_writing(item, item->path, value);
-  g_autofree char *result = replace(item->job, item->view, value, kind == RW_EDIT_SET_RAW, error);
-  return rw_item_edit(item, kind, result, error);
+  g_autofree char *plain = replace(item->job, item->view, value, FALSE, error);
+  if (!plain)
+    return NULL;
+  if (g_str_equal(plain, value))
+    return rw_message_ref(item->message);
+  if (rw_item_find_writing(item, item->path, value) == RW_EDIT_SET)
+    return rw_item_edit(item, RW_EDIT_SET, plain, error);
+  g_autofree char *written = replace(item->job, item->view, value, TRUE, error);
+  return rw_item_edit(item, RW_EDIT_SET_RAW, written, error);
 }
 
 static RwMessage *change(const RwJob *job, GError **error) {
@@ -90,13 +65,10 @@ static RwMessage *change(const RwJob *job, GError **error) {
 }
 
 static RwFilter *filter_new(const RwSettings *settings, GError **error) {
-  const char *find = rw_settings_get_text(settings, "find");
-  g_autofree char *pattern =
-      rw_settings_get_number(settings, "regex") ? g_strdup(find) : g_regex_escape_string(find, -1);
-  const GRegexCompileFlags letter_case =
-      rw_settings_get_number(settings, "ignore-case") ? G_REGEX_CASELESS : G_REGEX_DEFAULT;
-  GRegex *regex = g_regex_new(pattern, G_REGEX_MULTILINE | G_REGEX_NEWLINE_ANYCRLF | letter_case, 0, error);
-  return regex ? rw_filter_new_changing(settings, change, regex, (GDestroyNotify)g_regex_unref) : NULL;
+  RwPattern *pattern =
+      rw_pattern_new(rw_settings_get_text(settings, "find"), rw_settings_get_number(settings, "regex") != 0,
+                     rw_settings_get_number(settings, "ignore-case") != 0, error);
+  return pattern ? rw_filter_new_changing(settings, change, pattern, (GDestroyNotify)rw_pattern_free) : NULL;
 }
 
 static const RwSetting settings[] = {

@@ -122,6 +122,10 @@ static void test_replace(void) {
               MSH "NTE|a^b|x\\S\\y\r", MSH "NTE|x\\S\\y^b|x\\S\\y\r");
   assert_pass("hl7", ONE("replace", "find='^NTE\\|(\\d)' with='ZNT|\\1${NTE-2}' regex='true'"),
               MSH "NTE|7|\\E\\1\r", MSH "ZNT|7\\E\\1|\\E\\1\r");
+  assert_pass("raw", ONE("replace", "find='(É)|x' with='$1\\1\\\\' regex='true' ignore-case='true'"), "éx",
+              "$1é\\$1\\");
+  assert_pass("raw", ONE("replace", "find='\\' with='$1\\1'"), "a\\", "a$1\\1");
+  assert_fails("raw", ONE("replace", "find='a' with='\\3' regex='true'"), "a", "cannot be replaced");
   assert_fails("hl7", ONE("replace", "find='MSH'"), MSH, "MSH");
   rw_assert_contains(CHECK(ONE("replace", "find='(' regex='true'")), "bad-setting");
 }
