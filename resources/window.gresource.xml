@@ -48,6 +48,28 @@
     <file>examples/clinic/samples/03-result.hl7</file>
     <file>examples/clinic/samples/04-discharge.hl7</file>
     <file>examples/clinic/samples/05-admit-without-identifier.hl7</file>
+    <file>examples/hospital/admissions.route.xml</file>
+    <file>examples/hospital/code.map.xml</file>
+    <file>examples/hospital/import.route.xml</file>
+    <file>examples/hospital/project.xml</file>
+    <file>examples/hospital/receivers/lab.route.xml</file>
+    <file>examples/hospital/receivers/radiology.route.xml</file>
+    <file>examples/hospital/result-to-fhir.map.xml</file>
+    <file>examples/hospital/results.route.xml</file>
+    <file>examples/hospital/row-to-adt.map.xml</file>
+    <file>examples/hospital/samples/admissions/01-admit.hl7</file>
+    <file>examples/hospital/samples/admissions/02-emergency.hl7</file>
+    <file>examples/hospital/samples/admissions/03-outpatient.hl7</file>
+    <file>examples/hospital/samples/admissions/04-transfer.hl7</file>
+    <file>examples/hospital/samples/admissions/05-unknown-ward.hl7</file>
+    <file>examples/hospital/samples/admissions/06-impossible-birth-date.hl7</file>
+    <file>examples/hospital/samples/import/patients.csv</file>
+    <file>examples/hospital/samples/results/01-electrolytes.hl7</file>
+    <file>examples/hospital/samples/results/02-haemoglobin.hl7</file>
+    <file>examples/hospital/samples/targets/bundle.json</file>
+    <file>examples/hospital/tables/result-statuses.csv</file>
+    <file>examples/hospital/tables/sexes.csv</file>
+    <file>examples/hospital/tables/wards.csv</file>
     <file>examples/relay/address.js</file>
     <file>examples/relay/admissions.route.xml</file>
     <file>examples/relay/project.xml</file>

@@ -1,31 +1,21 @@
 #include "engine/map/map.h"
 
-#include "engine/model/settings.h"
+#include "engine/filters/job.h"
 
 #include <glib/gi18n.h>
 
-typedef struct {
-  RwFilter base;
-  RwMap *map;
-} Mapper;
-
-static gboolean run(const RwFilter *filter, RwVisit *visit, GError **error) {
-  g_autoptr(RwMessage) message = rw_map_run(((const Mapper *)filter)->map, visit, NULL, error);
+static gboolean emit(const RwJob *job, GError **error) {
+  g_autoptr(RwMessage) message = rw_map_run(job->state, job->visit, NULL, error);
   if (message)
-    rw_visit_emit(visit, message, NULL);
+    rw_visit_emit(job->visit, message, NULL);
   return message != NULL;
-}
-
-static void filter_free(RwFilter *filter) {
-  rw_map_free(((Mapper *)filter)->map);
-  g_free(filter);
 }
 
 static RwFilter *filter_new(const RwSettings *settings, GError **error) {
   const RwProject *project = rw_settings_get_project(settings);
   RwMap *map = rw_map_new(project, rw_project_find_file(project, rw_settings_get_text(settings, "map")),
                           rw_settings_get_scope(settings)->variables, NULL, error);
-  return map ? g_memdup2(&(Mapper){{run, filter_free}, map}, sizeof(Mapper)) : NULL;
+  return map ? rw_filter_new_emitting(settings, emit, map, (GDestroyNotify)rw_map_free) : NULL;
 }
 
 static const RwSetting settings[] = {
@@ -48,5 +38,6 @@ const RwDescriptor rw_map_descriptor = {
     .detail = "$(map)",
     .settings = settings,
     .costly = TRUE,
+    .rewrites = TRUE,
     .new_filter = filter_new,
 };

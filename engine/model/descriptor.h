@@ -63,11 +63,11 @@ typedef struct {
   const char *attribute; /* NULL where rows have no value */
   RwCellType type;
   const char *title;
-} RwCell;
+} RwSettingCell;
 
 typedef struct {
-  RwCell name;
-  RwCell value;
+  RwSettingCell name;
+  RwSettingCell value;
   const char *add_label;
   const char *remove_label;
 } RwRowLayout;

@@ -1,5 +1,6 @@
 /* Segment groups, and a message as a tree. */
 
+#include "engine/core/focus.h"
 #include "engine/core/structure.h"
 #include "engine/formats/hl7/hl7.h"
 #include "tests/support/support.h"
@@ -216,7 +217,7 @@ static gboolean leads_to(const RwMessage *message, const char *pattern, const ch
   gboolean found = FALSE;
   for (guint i = count(message, start); !found && i-- > 0;) {
     g_autofree char *bound = rw_path_bind(&rw_hl7_format, start, i);
-    g_autofree char *next = rw_path_replace_prefix(pattern, start, bound);
+    g_autofree char *next = rw_focus_apply((const char *const[]){start, bound, NULL}, pattern);
     found = leads_to(message, next, text);
   }
   return found;

@@ -1,0 +1,33 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<map from="hl7" to="json" target-sample="targets/bundle.json">
+  <link value="Bundle" to="/resourceType"/>
+  <link from="MSH-10" to="/identifier/value"/>
+  <link value="collection" to="/type"/>
+  <link value="Patient" to="/entry/0/resource/resourceType"/>
+  <link from="PID-3.1" to="/entry/0/resource/identifier/0/value"/>
+  <link from="PID-5.1" to="/entry/0/resource/name/0/family"/>
+  <link from="PID-5.2" to="/entry/0/resource/name/0/given/0"/>
+  <link from="PID-8" to="/entry/0/resource/gender">
+    <lookup table="sexes"/>
+  </link>
+  <link from="PID-7" to="/entry/0/resource/birthDate">
+    <date to="yyyy-MM-dd"/>
+  </link>
+  <each from="OBX[*]" to="/entry/*">
+    <link value="Observation" to="/entry/*/resource/resourceType"/>
+    <link from="OBX[*]-11" to="/entry/*/resource/status">
+      <lookup table="result-statuses"/>
+    </link>
+    <call map="code.map.xml" from="OBX[*]-3" to="/entry/*/resource/code"/>
+    <link from="PID-3.1" to="/entry/*/resource/subject/identifier/value"/>
+    <link from="OBX[*]-14" to="/entry/*/resource/effectiveDateTime">
+      <date zone="+00:00"/>
+    </link>
+    <link from="OBX[*]-5" to="/entry/*/resource/valueQuantity/value" when="OBX[*]-2 = 'NM'" as="number"/>
+    <link from="OBX[*]-6.1" to="/entry/*/resource/valueQuantity/unit" when="OBX[*]-2 = 'NM'"/>
+    <link from="OBX[*]-5" to="/entry/*/resource/valueString" when="OBX[*]-2 != 'NM'"/>
+    <each from="OBX[*]/NTE[*]" to="/entry/*/resource/note/*">
+      <link from="OBX[*]/NTE[*]-3" to="/entry/*/resource/note/*/text"/>
+    </each>
+  </each>
+</map>
