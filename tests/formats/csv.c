@@ -23,7 +23,7 @@ static void test_fault_33_quoting(void) {
 
 static void test_layouts(void) {
   const char *const *texts =
-      LIST("id;dose\n7;1,5\n8;2,5\n", RW_UTF8_BOM "id\tdose\r7\t1,5\r8\t2,5",
+      LIST("id;dose\n7;1,5\n8;2,5\n", (RW_UTF8_BOM "id\tdose\r7\t1,5\r8\t2,5"),
            "sep=|\r\nid|dose\r\n7|1,5\r\n8|2,5\r\n", "Doses;\n;\n ID ;Dose\n7;1,5\n;\n\n8;2,5\n\x1A",
            "Ward 4, March\n\nid,dose,x\n7,\"1,5\",\n8,\"2,5\",\n", "a,b,c,d;id;dose\nx;7;1,5\ny;8;2,5\n",
            "id;dose\n7;1,5\nid;dose\n8;2,5\n", "Who;;What;\nid;name;dose;unit\n7;A;1,5;g\n8;B;2,5;g\n");

@@ -136,7 +136,8 @@ static inline void check_fields(const RwMessage *message, const RwField *parent,
     }
     g_autofree char *value = rw_message_read_field(message, field, NULL);
     assert_get(message, field->path, value);
-    if (!may_differ || !may_differ(field->path, value, rw_test_get(rebuilt, field->path)))
+    const char *kept = rw_test_get(rebuilt, field->path);
+    if (g_strcmp0(kept, value) != 0 && !(may_differ && may_differ(field->path, value, kept)))
       assert_get(rebuilt, field->path, value);
   }
 }

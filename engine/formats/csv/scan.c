@@ -38,7 +38,7 @@ gboolean rw_csv_next_line(RwSpan *rest, char separator, RwSpan *row) {
 
 gboolean rw_csv_is_blank(RwSpan row, char separator) {
   /* Old Windows programs end a file with Ctrl+Z. */
-  for (gsize i = 0; i < row.size; i++)
+  for (gsize i = 0; row.data && i < row.size; i++)
     if (row.data[i] != separator && row.data[i] != ' ' && row.data[i] != '\t' && row.data[i] != '\x1A')
       return FALSE;
   return TRUE;

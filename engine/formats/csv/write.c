@@ -76,7 +76,7 @@ static gboolean set_cell(const Change *change, guint column, const char *value, 
     return TRUE;
   g_autoptr(GString) quoted = g_string_new(NULL);
   g_autoptr(GString) written = g_string_new(NULL);
-  if (rw_span_has_prefix(old, "\"") || (index->is_spaced && *value == ' '))
+  if ((old.data && rw_span_has_prefix(old, "\"")) || (index->is_spaced && *value == ' '))
     rw_csv_quote_always(quoted, value);
   else
     rw_csv_quote(quoted, value, index->separator);

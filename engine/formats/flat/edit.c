@@ -119,7 +119,7 @@ static gboolean edit_within(const Editor *editor, const RwFlatRecord *parent) {
 static gboolean edit_all(const Editor *editor) {
   if (editor->kind == RW_EDIT_INSERT && editor->path->field)
     return refuse(editor, _("only a record can be inserted"));
-  if (editor->path->n_steps == 0)
+  if (editor->path->field && editor->path->n_steps == 0)
     return edit_named_field(editor);
   g_autoptr(GPtrArray) parents = rw_flat_follow(editor->index, editor->path, editor->path->n_steps - 1);
   for (guint i = 0; i < parents->len; i++)

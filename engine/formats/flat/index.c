@@ -55,8 +55,8 @@ static void add_records(RwFlatIndex *index) {
   g_autofree guint8 *seen = g_new0(guint8, schema->nodes->len);
   for (RwFlatLine line; rw_flat_next_line(&matcher, &rest, &line);) {
     RwFlatRecord *record = add_record(index, line, open[line.level]);
-    for (guint level = 0; level <= line.level; level++)
-      open[level]->end = record->end;
+    for (RwFlatRecord *outer = record->parent; outer; outer = outer->parent)
+      outer->end = record->end;
     open[line.level + 1] = record;
     if (!seen[line.node->number])
       g_ptr_array_add(index->firsts, record);

@@ -28,7 +28,7 @@ struct RwFlatRecord {
   RwFlatLine line;
   guint number;     /* among the index's records */
   guint occurrence; /* among those of its kind in its parent, from 1 */
-  const RwFlatRecord *parent;
+  RwFlatRecord *parent;
   const char *end;      /* of the last record within it, with its terminator */
   GPtrArray *children;  /* nullable; RwFlatRecord, in order */
   GPtrArray **by_place; /* nullable; the same for each of the node's records, and then the unknown ones */

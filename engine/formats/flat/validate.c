@@ -44,7 +44,7 @@ static char *check_value(const RwFlatIndex *index, const RwField *field, const R
   g_autofree char *value =
       field->span.data ? rw_flat_read((const RwIndex *)index, field, &error) : g_strdup("");
   if (!value)
-    return g_strdup_printf("%s: %s", field->path, error->message);
+    return g_strdup_printf("%s: %s", field->path, error ? error->message : "");
   if (!value[strspn(value, " ")])
     return node->required ? g_strdup_printf(_("%s is required"), field->path) : NULL;
   if (node->width > 0 && g_utf8_strlen(value, -1) > node->width)
