@@ -56,7 +56,6 @@ engine_tests = [
   'formats/hl7-dictionary',
   'formats/hl7-tree',
 
-
   # EDI, CSV and flat files
   'formats/csv',
   'formats/edi',
@@ -67,11 +66,10 @@ engine_tests = [
   'formats/xml-and-json',
   'formats/xsd-and-xslt',
 
-
   # Filters
   'filters/routes',
   'lookup/table',
-
+  'map/run',
 
   # Projects
   'analysis/layout',

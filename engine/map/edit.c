@@ -59,8 +59,24 @@ static char *bind_rest(const RwFormat *format, const char *pattern, gsize covere
   return path;
 }
 
-char *rw_edit_map_add(RwTransaction *transaction, RwMapView view, const char *element, const char *from,
-                      const char *to) {
+/* @pattern with its start as the innermost loop over that list writes it, which may leave groups out. */
+static char *respell(RwMapView view, const char *pattern) {
+  g_autoptr(GPtrArray) rules = rw_map_list_rules(view.file->outline);
+  const char *start = "";
+  gsize covered = 0;
+  for (guint i = 0; pattern && i < rules->len; i++) {
+    const char *written = rw_outline_is(rules->pdata[i], "each") ? rw_outline_get(rules->pdata[i], "from") : NULL;
+    const RwMapField *list = rw_map_side_find(view.source, written);
+    if (list && covers(list->pattern, pattern) && strlen(list->pattern) >= covered) {
+      start = written;
+      covered = strlen(list->pattern);
+    }
+  }
+  return pattern ? g_strconcat(start, pattern + covered, NULL) : NULL;
+}
+
+char *rw_edit_map_add(RwTransaction *transaction, RwMapView view, const char *element, const char *pattern, const char *to) {
+  g_autofree char *from = respell(view, pattern);
   const gboolean is_loop = g_str_equal(element, "each");
   const Home home = find_home((Home){view.file->outline, 0, 0}, from, to, is_loop);
   g_autofree char *parent = g_strdup(home.loop->address);
@@ -112,9 +128,8 @@ static char *spell(const RwMapField *field) {
   return g_string_free(name, FALSE);
 }
 
-/* Whether it is a value, which a field with parts is where the sample does not part it. */
 static void list_values(const RwMapField *field, GPtrArray *values) {
-  if (field->parent && (!field->has_parts || field->value))
+  if (field->parent && !field->has_parts)
     g_ptr_array_add(values, (RwMapField *)field);
   for (guint i = 0; i < field->children->len; i++)
     list_values(field->children->pdata[i], values);

@@ -13,9 +13,9 @@ typedef struct {
 } RwMapView;
 
 /* Adds a link, a for-each, a drop or a call, within the for-each rules that cover its paths. A wildcard that
- * none covers means the first item; but a for-each gets outer ones as it needs. @from may be NULL. Returns
+ * none covers means the first item; but a for-each gets outer ones as it needs. @pattern, the source, may be NULL. Returns
  * the new address, newly allocated. */
-char *rw_edit_map_add(RwTransaction *transaction, RwMapView view, const char *element, const char *from,
+char *rw_edit_map_add(RwTransaction *transaction, RwMapView view, const char *element, const char *pattern,
                       const char *to);
 
 /* Links each target field that has no rule to the one source field of the same name, in any spelling. Returns

@@ -10,7 +10,7 @@ struct RwMapSide {
   const RwFormat *format;
   RwMapField *root;
   GHashTable *by_key;
-  GHashTable *by_last_segment; /* for a path that leaves its groups out */
+  GHashTable *by_ending; /* for a path that leaves its groups out */
   guint visits;
 };
 
@@ -42,7 +42,7 @@ RwMapSide *rw_map_side_new(const RwFormat *format) {
 void rw_map_side_free(RwMapSide *side) {
   field_free(side->root);
   g_hash_table_unref(side->by_key);
-  g_hash_table_unref(side->by_last_segment);
+  g_hash_table_unref(side->by_ending);
   g_free(side);
 }
 
@@ -73,15 +73,17 @@ static char *make_key(const RwMapSide *side, const char *path) {
   return g_string_free(key, FALSE);
 }
 
-static const char *skip_groups(const RwMapSide *side, const char *key) {
-  return side->format->root_shape == RW_SHAPE_LIST && *key != '/' && strchr(key, '/') ? strrchr(key, '/') + 1
-                                                                                      : key;
+/* @key without its outermost group; NULL if it has none. */
+static const char *skip_group(const RwMapSide *side, const char *key) {
+  return side->format->root_shape == RW_SHAPE_LIST && *key != '/' && strchr(key, '/') ? strchr(key, '/') + 1 : NULL;
 }
 
 const RwMapField *rw_map_side_find(const RwMapSide *side, const char *path) {
   g_autofree char *key = path ? make_key(side, path) : NULL;
   const RwMapField *field = key ? g_hash_table_lookup(side->by_key, key) : NULL;
-  return field || !key ? field : g_hash_table_lookup(side->by_last_segment, skip_groups(side, key));
+  for (const char *rest = key; !field && rest; rest = skip_group(side, rest))
+    field = g_hash_table_lookup(side->by_ending, rest);
+  return field;
 }
 
 static RwMapField *get_field(const RwMapSide *side, RwMapField *parent, const char *pattern,
@@ -91,8 +93,9 @@ static RwMapField *get_field(const RwMapSide *side, RwMapField *parent, const ch
   if (field || g_hash_table_size(side->by_key) >= MOST_FIELDS)
     return field;
   field = field_new(parent, pattern, name);
-  if (!g_hash_table_contains(side->by_last_segment, skip_groups(side, key)))
-    g_hash_table_insert(side->by_last_segment, g_strdup(skip_groups(side, key)), field);
+  for (const char *rest = key; rest; rest = skip_group(side, rest))
+    if (!g_hash_table_contains(side->by_ending, rest))
+      g_hash_table_insert(side->by_ending, g_strdup(rest), field);
   g_hash_table_insert(side->by_key, g_steal_pointer(&key), field);
   return field;
 }
@@ -129,7 +132,8 @@ static void add_fields(RwMapSide *side, const RwMessage *message, const RwField 
     field->has_parts |= found->shape >= RW_SHAPE_RECORD;
     if (found->shape >= RW_SHAPE_RECORD)
       add_fields(side, message, found, field, with_values);
-    else if (with_values && !field->value && found->span.data)
+    const gboolean is_composite = outer && side->format->root_shape == RW_SHAPE_LIST && found->shape == RW_SHAPE_RECORD && outer->shape == RW_SHAPE_RECORD;
+    if (with_values && !field->value && found->span.data && (found->shape < RW_SHAPE_RECORD || is_composite))
       field->value = read_start(message, found);
   }
 }

@@ -1,5 +1,7 @@
 #include "engine/map/target.h"
 
+#include "engine/formats/xml/xml.h"
+
 struct RwTarget {
   const RwFormat *format;
   RwMessage *message; /* the source, for as long as there is a tree */
@@ -51,13 +53,22 @@ static gboolean edit(RwTarget *target, RwEditKind kind, const char *text, const 
   return path && replace(target, rw_message_with_edit(target->message, &(RwEdit){kind, path, value}, error));
 }
 
+/* An XML element keeps the attributes and elements that earlier rules gave it. */
+static void set_part(const RwTarget *target, RwPart *part, const char *value, RwShape shape) {
+  if (rw_format_get_base(target->format) == &rw_xml_format && part->children->len > 0) {
+    g_free(part->value);
+    part->value = g_strdup(value);
+  } else {
+    rw_part_set(part, value, shape);
+  }
+}
+
 gboolean rw_target_set(RwTarget *target, const char *path, const char *value, RwShape shape, GError **error) {
   if (target->tree) {
     g_autoptr(GArray) steps = list_steps(target, path, error);
     if (!steps)
       return FALSE;
-    rw_part_set(rw_part_reach(target->tree, steps), shape < RW_SHAPE_RECORD ? value : "",
-                shape == RW_SHAPE_LITERAL ? shape : RW_SHAPE_TEXT);
+    set_part(target, rw_part_reach(target->tree, steps), shape < RW_SHAPE_RECORD ? value : "", shape == RW_SHAPE_LITERAL ? shape : RW_SHAPE_TEXT);
     if (shape < RW_SHAPE_RECORD)
       return TRUE;
     /* A tree holds no notation, so from here on the message is edited. */

@@ -13,21 +13,23 @@
   <link from="PID-7" to="/entry/0/resource/birthDate">
     <date to="yyyy-MM-dd"/>
   </link>
-  <each from="OBX[*]" to="/entry/*">
-    <link value="Observation" to="/entry/*/resource/resourceType"/>
-    <link from="OBX[*]-11" to="/entry/*/resource/status">
-      <lookup table="result-statuses"/>
-    </link>
-    <call map="code.map.xml" from="OBX[*]-3" to="/entry/*/resource/code"/>
-    <link from="PID-3.1" to="/entry/*/resource/subject/identifier/value"/>
-    <link from="OBX[*]-14" to="/entry/*/resource/effectiveDateTime">
-      <date zone="+00:00"/>
-    </link>
-    <link from="OBX[*]-5" to="/entry/*/resource/valueQuantity/value" when="OBX[*]-2 = 'NM'" as="number"/>
-    <link from="OBX[*]-6.1" to="/entry/*/resource/valueQuantity/unit" when="OBX[*]-2 = 'NM'"/>
-    <link from="OBX[*]-5" to="/entry/*/resource/valueString" when="OBX[*]-2 != 'NM'"/>
-    <each from="OBX[*]/NTE[*]" to="/entry/*/resource/note/*">
-      <link from="OBX[*]/NTE[*]-3" to="/entry/*/resource/note/*/text"/>
+  <each from="OBR[*]">
+    <each from="OBR[*]/OBX[*]" to="/entry/*">
+      <link value="Observation" to="/entry/*/resource/resourceType"/>
+      <link from="OBR[*]/OBX[*]-11" to="/entry/*/resource/status">
+        <lookup table="result-statuses"/>
+      </link>
+      <call map="code.map.xml" from="OBR[*]/OBX[*]-3" to="/entry/*/resource/code"/>
+      <link from="PID-3.1" to="/entry/*/resource/subject/identifier/value"/>
+      <link from="OBR[*]/OBX[*]-14" to="/entry/*/resource/effectiveDateTime">
+        <date zone="+00:00"/>
+      </link>
+      <link from="OBR[*]/OBX[*]-5" to="/entry/*/resource/valueQuantity/value" when="OBR[*]/OBX[*]-2 = 'NM'" as="number"/>
+      <link from="OBR[*]/OBX[*]-6.1" to="/entry/*/resource/valueQuantity/unit" when="OBR[*]/OBX[*]-2 = 'NM'"/>
+      <link from="OBR[*]/OBX[*]-5" to="/entry/*/resource/valueString" when="OBR[*]/OBX[*]-2 != 'NM'"/>
+      <each from="OBR[*]/OBX[*]/NTE[*]" to="/entry/*/resource/note/*">
+        <link from="OBR[*]/OBX[*]/NTE[*]-3" to="/entry/*/resource/note/*/text"/>
+      </each>
     </each>
   </each>
 </map>
