@@ -90,6 +90,7 @@ engine_tests = [
   'reference',
 
   # The runtime, the store and communication points
+  'cli/hospital',
   'cli/queue',
   'cli/run',
   'interop/python-hl7',
@@ -136,7 +137,7 @@ desk = declare_dependency(
 
 executable('bench-canvas', 'bench/canvas.c', dependencies: desk)
 
-foreach name : ['canvas', 'editors', 'project', 'running']
+foreach name : ['canvas', 'editors', 'mapper', 'project', 'running']
   test('ui-' + name, executable('test-ui-' + name, 'ui' / name + '.c', dependencies: desk),
     depends: [cli, desktop, schemas], env: test_environment, protocol: 'tap', timeout: 600, priority: 1)
 endforeach

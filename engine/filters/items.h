@@ -7,8 +7,8 @@
 /* One of those places. All is borrowed. */
 typedef struct {
   const RwJob *job;
-  const RwSettingRow *row;      /* nullable */
-  const RwPath *path;    /* with its wildcards bound */
+  const RwSettingRow *row; /* nullable */
+  const RwPath *path;      /* with its wildcards bound */
   const RwMessage *view; /* the message before any item was changed, in which those wildcards mean this one */
   RwMessage *message;    /* with the changes so far */
 } RwItem;

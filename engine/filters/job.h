@@ -24,7 +24,8 @@ RwFilter *rw_filter_new_emitting(const RwSettings *settings, RwEmitFunc emit, gp
                                  GDestroyNotify free_state);
 
 /* Gives a new reference to what @row makes of @message. */
-typedef RwMessage *(*RwRowFunc)(const RwJob *job, const RwSettingRow *row, RwMessage *message, GError **error);
+typedef RwMessage *(*RwRowFunc)(const RwJob *job, const RwSettingRow *row, RwMessage *message,
+                                GError **error);
 
 /* A filter that applies each of its rows in order. */
 RwFilter *rw_filter_new_for_rows(const RwSettings *settings, RwRowFunc apply);

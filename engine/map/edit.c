@@ -65,7 +65,8 @@ static char *respell(RwMapView view, const char *pattern) {
   const char *start = "";
   gsize covered = 0;
   for (guint i = 0; pattern && i < rules->len; i++) {
-    const char *written = rw_outline_is(rules->pdata[i], "each") ? rw_outline_get(rules->pdata[i], "from") : NULL;
+    const char *written =
+        rw_outline_is(rules->pdata[i], "each") ? rw_outline_get(rules->pdata[i], "from") : NULL;
     const RwMapField *list = rw_map_side_find(view.source, written);
     if (list && covers(list->pattern, pattern) && strlen(list->pattern) >= covered) {
       start = written;
@@ -75,7 +76,8 @@ static char *respell(RwMapView view, const char *pattern) {
   return pattern ? g_strconcat(start, pattern + covered, NULL) : NULL;
 }
 
-char *rw_edit_map_add(RwTransaction *transaction, RwMapView view, const char *element, const char *pattern, const char *to) {
+char *rw_edit_map_add(RwTransaction *transaction, RwMapView view, const char *element, const char *pattern,
+                      const char *to) {
   g_autofree char *from = respell(view, pattern);
   const gboolean is_loop = g_str_equal(element, "each");
   const Home home = find_home((Home){view.file->outline, 0, 0}, from, to, is_loop);

@@ -13,8 +13,8 @@ typedef struct {
 } RwMapView;
 
 /* Adds a link, a for-each, a drop or a call, within the for-each rules that cover its paths. A wildcard that
- * none covers means the first item; but a for-each gets outer ones as it needs. @pattern, the source, may be NULL. Returns
- * the new address, newly allocated. */
+ * none covers means the first item; but a for-each gets outer ones as it needs. @pattern, the source, may be
+ * NULL. Returns the new address, newly allocated. */
 char *rw_edit_map_add(RwTransaction *transaction, RwMapView view, const char *element, const char *pattern,
                       const char *to);
 

@@ -75,7 +75,8 @@ static char *make_key(const RwMapSide *side, const char *path) {
 
 /* @key without its outermost group; NULL if it has none. */
 static const char *skip_group(const RwMapSide *side, const char *key) {
-  return side->format->root_shape == RW_SHAPE_LIST && *key != '/' && strchr(key, '/') ? strchr(key, '/') + 1 : NULL;
+  return side->format->root_shape == RW_SHAPE_LIST && *key != '/' && strchr(key, '/') ? strchr(key, '/') + 1
+                                                                                      : NULL;
 }
 
 const RwMapField *rw_map_side_find(const RwMapSide *side, const char *path) {
@@ -132,7 +133,8 @@ static void add_fields(RwMapSide *side, const RwMessage *message, const RwField 
     field->has_parts |= found->shape >= RW_SHAPE_RECORD;
     if (found->shape >= RW_SHAPE_RECORD)
       add_fields(side, message, found, field, with_values);
-    const gboolean is_composite = outer && side->format->root_shape == RW_SHAPE_LIST && found->shape == RW_SHAPE_RECORD && outer->shape == RW_SHAPE_RECORD;
+    const gboolean is_composite = outer && side->format->root_shape == RW_SHAPE_LIST &&
+                                  found->shape == RW_SHAPE_RECORD && outer->shape == RW_SHAPE_RECORD;
     if (with_values && !field->value && found->span.data && (found->shape < RW_SHAPE_RECORD || is_composite))
       field->value = read_start(message, found);
   }

@@ -12,13 +12,21 @@
 #define MOST_FROM_A_FILE 10U
 #define LONGEST_RESULT 20000
 
-static void read_samples(GFile *file, const RwFormat *format, GPtrArray *messages, GPtrArray *names) {
+static gboolean has_field(const RwMessage *message, const RwPath *path) {
+  g_autoptr(GPtrArray) values = rw_message_get_values(message, path, NULL);
+  return values && values->len > 0 && values->pdata[0];
+}
+
+/* Only those that have @root, if it is not NULL. */
+static void read_samples(GFile *file, const RwFormat *format, const RwPath *root, GPtrArray *messages,
+                         GPtrArray *names) {
   g_autoptr(RwReader) reader = rw_reader_open(file, format, (RwEncoding){0}, NULL);
   g_autofree char *base = g_filename_display_basename(g_file_peek_path(file));
   guint count = 0;
   for (RwRead read; reader && count < MOST_FROM_A_FILE && messages->len < MOST_SAMPLES &&
                     rw_reader_next(reader, &read, NULL) && read.kind != RW_READ_END;) {
-    if (read.kind != RW_READ_MESSAGE || !rw_message_get_index(read.message, NULL))
+    if (read.kind != RW_READ_MESSAGE || !rw_message_get_index(read.message, NULL) ||
+        (root && !has_field(read.message, root)))
       continue;
     g_ptr_array_add(messages, rw_message_ref(read.message));
     if (names)
@@ -31,6 +39,8 @@ static void find_samples(const RwMapPreview *preview, const RwFormat *format, GP
   const RwProject *project = preview->project;
   const RwRoute *user =
       rw_project_find_route(project, rw_project_find_script_user(project, preview->view.file->path).file);
+  const char *written = rw_outline_get(preview->view.file->outline, "from-root");
+  g_autoptr(RwPath) root = written ? rw_path_parse(format, written, NULL) : NULL;
   const GPtrArray *routes = rw_project_get_routes(project);
   for (guint i = 0; i <= routes->len + 1 && messages->len == 0; i++) {
     const RwRoute *route = i == 0 ? user : i == 1 ? &(const RwRoute){.id = "."} : routes->pdata[i - 2];
@@ -38,7 +48,7 @@ static void find_samples(const RwMapPreview *preview, const RwFormat *format, GP
       continue;
     g_autoptr(GPtrArray) files = rw_project_list_samples(project, route);
     for (guint j = 0; j < files->len; j++)
-      read_samples(files->pdata[j], format, messages, preview->samples);
+      read_samples(files->pdata[j], format, root, messages, preview->samples);
   }
 }
 
@@ -50,7 +60,7 @@ static void add_target_sample(const RwMapPreview *preview, RwMapSide *target) {
     return;
   g_autoptr(GFile) file = g_file_new_build_filename(rw_project_get_folder(preview->project), path, NULL);
   g_autoptr(GPtrArray) messages = rw_message_array_new();
-  read_samples(file, rw_map_side_get_format(target), messages, NULL);
+  read_samples(file, rw_map_side_get_format(target), NULL, messages, NULL);
   for (guint i = 0; i < messages->len; i++)
     rw_map_side_add_message(target, messages->pdata[i], FALSE);
 }

@@ -6,8 +6,6 @@
 
 #include <glib/gi18n.h>
 
-
-
 typedef struct {
   const RwMap *map;
   RwVisit *visit;
@@ -34,7 +32,8 @@ typedef struct {
 } Value;
 
 static gboolean is_null(const RwMessage *source, const RwPath *path, const char *text) {
-  g_autoptr(GArray) nulls = text && strlen(text) <= strlen("null") ? rw_message_find_nulls(source, path, NULL) : NULL;
+  g_autoptr(GArray) nulls =
+      text && strlen(text) <= strlen("null") ? rw_message_find_nulls(source, path, NULL) : NULL;
   return nulls && g_array_index(nulls, gboolean, 0);
 }
 

@@ -68,7 +68,8 @@ gboolean rw_target_set(RwTarget *target, const char *path, const char *value, Rw
     g_autoptr(GArray) steps = list_steps(target, path, error);
     if (!steps)
       return FALSE;
-    set_part(target, rw_part_reach(target->tree, steps), shape < RW_SHAPE_RECORD ? value : "", shape == RW_SHAPE_LITERAL ? shape : RW_SHAPE_TEXT);
+    set_part(target, rw_part_reach(target->tree, steps), shape < RW_SHAPE_RECORD ? value : "",
+             shape == RW_SHAPE_LITERAL ? shape : RW_SHAPE_TEXT);
     if (shape < RW_SHAPE_RECORD)
       return TRUE;
     /* A tree holds no notation, so from here on the message is edited. */

@@ -111,7 +111,8 @@ static void add_attributes(const RwFile *map, const RwOutline *node, GArray *use
   for (guint i = 0; i < node->attributes->len; i++) {
     const RwPair *pair = &g_array_index(node->attributes, RwPair, i);
     if (!g_str_equal(pair->name, "note"))
-      scan(pair->value, g_str_equal(pair->name, "when") ? IN_CONDITION : IN_TEMPLATE, (RwUse){.file = map->path, .line = node->line}, uses);
+      scan(pair->value, g_str_equal(pair->name, "when") ? IN_CONDITION : IN_TEMPLATE,
+           (RwUse){.file = map->path, .line = node->line}, uses);
   }
   for (guint i = uses->len; i-- > first;) {
     const RwUse *use = &g_array_index(uses, RwUse, i);
@@ -121,7 +122,8 @@ static void add_attributes(const RwFile *map, const RwOutline *node, GArray *use
 }
 
 /* @maps holds those that have been met, and gets the submaps. */
-static void add_rule(const RwProject *project, const RwFile *map, const RwOutline *node, GPtrArray *maps, GArray *uses) {
+static void add_rule(const RwProject *project, const RwFile *map, const RwOutline *node, GPtrArray *maps,
+                     GArray *uses) {
   add_attributes(map, node, uses);
   if (rw_outline_is(node, "function") && rw_outline_get(node, "library"))
     add_library(project, map, node, uses);

@@ -31,50 +31,69 @@ static const char *map(const char *from, const char *to, const char *rules, cons
 #define COPY(format) format "' start='source"
 
 static void test_links(void) {
-  assert_map("hl7", "json",
-             "<link from='PID-5.1' to='/name/family'/><link from='PID-3[2].1' to='/ids/0'/>"
-             "<link value='${PID-5.2} (${PID-8})' to='/label'/><link from='PID-6' to='/empty'/>"
-             "<link from='PID-10' to='/null'/><link from='PID-30' to='/absent'/>"
-             "<link value='Y' to='/woman' as='boolean' when=\"PID-8 = 'F'\"/><link value='Y' to='/man' when=\"PID-8 = 'M'\"/>",
-             PATIENT, "{'name':{'family':'O&Neil'},'ids':['18'],'label':'Ann (F)','woman':true}");
+  assert_map(
+      "hl7", "json",
+      "<link from='PID-5.1' to='/name/family'/><link from='PID-3[2].1' to='/ids/0'/>"
+      "<link value='${PID-5.2} (${PID-8})' to='/label'/><link from='PID-6' to='/empty'/>"
+      "<link from='PID-10' to='/null'/><link from='PID-30' to='/absent'/>"
+      "<link value='Y' to='/woman' as='boolean' when=\"PID-8 = 'F'\"/><link value='Y' to='/man' when=\"PID-8 = 'M'\"/>",
+      PATIENT, "{'name':{'family':'O&Neil'},'ids':['18'],'label':'Ann (F)','woman':true}");
 }
 
 static void test_nested_loops(void) {
-  assert_map("hl7", "json",
-             "<each from='OBR[*]' to='/orders/*'><link from='OBR[*]-2' to='/orders/*/id'/>"
-             "<each from='OBR[*]/OBX[*]' to='/orders/*/x/*' when=\"OBR[*]/OBX[*]-2 = 'NM'\">"
-             "<link from='OBR[*]/OBX[*]-5' to='/orders/*/x/*/v' as='number'/><link from='OBR[*]/OBX[*]/NTE-3' to='/orders/*/x/*/note'/></each>"
-             "<link value='${@index}' to='/orders/*/n'/></each>",
-             RESULT, "{'orders':[{'id':'A','x':[{'v':140.0,'note':'low'}],'n':'1'},{'id':'B','x':[{'v':4}],'n':'2'}]}");
+  assert_map(
+      "hl7", "json",
+      "<each from='OBR[*]' to='/orders/*'><link from='OBR[*]-2' to='/orders/*/id'/>"
+      "<each from='OBR[*]/OBX[*]' to='/orders/*/x/*' when=\"OBR[*]/OBX[*]-2 = 'NM'\">"
+      "<link from='OBR[*]/OBX[*]-5' to='/orders/*/x/*/v' as='number'/><link from='OBR[*]/OBX[*]/NTE-3' to='/orders/*/x/*/note'/></each>"
+      "<link value='${@index}' to='/orders/*/n'/></each>",
+      RESULT,
+      "{'orders':[{'id':'A','x':[{'v':140.0,'note':'low'}],'n':'1'},{'id':'B','x':[{'v':4}],'n':'2'}]}");
   g_assert_null(rw_message_get_property(rw_rig_last_accepted(rig, "out"), "index"));
 }
 
 static void test_modes(void) {
-  const char *const cases[][2] = {{"append", "[{'k':1},{'k':2},{'k':3},{'v':'x'},{'v':'y'}]"}, {"merge", "[{'k':1,'v':'x'},{'k':2,'v':'y'},{'k':3}]"}, {"overwrite", "[{'v':'x'},{'v':'y'}]"}};
+  const char *const cases[][2] = {{"append", "[{'k':1},{'k':2},{'k':3},{'v':'x'},{'v':'y'}]"},
+                                  {"merge", "[{'k':1,'v':'x'},{'k':2,'v':'y'},{'k':3}]"},
+                                  {"overwrite", "[{'v':'x'},{'v':'y'}]"}};
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++) {
-    const char *second = rw_test_format("<each from='/b/*' to='/a/*' mode='%s'><link from='/b/*' to='/a/*/v'/></each>", cases[i][0]);
+    const char *second = rw_test_format(
+        "<each from='/b/*' to='/a/*' mode='%s'><link from='/b/*' to='/a/*/v'/></each>", cases[i][0]);
     const char *text = "{\"a\":[{\"k\":1},{\"k\":2},{\"k\":3}],\"b\":[\"x\",\"y\"]}";
     const char *expected = rw_test_format("{'a':%s}", cases[i][1]);
-    assert_map("json", "json", rw_test_format("<each from='/a/*' to='/a/*'><link from='/a/*/k' to='/a/*/k'/></each>%s", second), text, expected);
+    assert_map(
+        "json", "json",
+        rw_test_format("<each from='/a/*' to='/a/*'><link from='/a/*/k' to='/a/*/k'/></each>%s", second),
+        text, expected);
     assert_map("json", COPY("json"), rw_test_format("%s<drop to='/b'/>", second), text, expected);
   }
 }
 
 static void test_copy(void) {
-  assert_map("hl7", COPY("hl7"), "<link from='PID-5' to='PID-9'/><link from='PID-6' to='PID-8'/><drop to='PID-3[1]'/><drop to='NTE[*]'/>",
-             PATIENT "NTE|1\rZZZ|a ~|\rNTE|2\r", MSH "PID|1||18^^^B||O\\T\\Neil^Ann||19610418||O\\T\\Neil^Ann|\"\"\rZZZ|a ~|\r");
+  assert_map(
+      "hl7", COPY("hl7"),
+      "<link from='PID-5' to='PID-9'/><link from='PID-6' to='PID-8'/><drop to='PID-3[1]'/><drop to='NTE[*]'/>",
+      PATIENT "NTE|1\rZZZ|a ~|\rNTE|2\r",
+      MSH "PID|1||18^^^B||O\\T\\Neil^Ann||19610418||O\\T\\Neil^Ann|\"\"\rZZZ|a ~|\r");
 }
 
 /* A value never becomes notation in the target. */
 static void test_formats(void) {
   const char *json = "{\"a\": \"x^y|<z>,\\\"\", \"n\": null, \"d\": 1.50}";
-  assert_map("json", "hl7", "<link from='/a' to='PID-5.1'/><link from='/n' to='PID-6'/><link from='/d' to='PID-7'/>", json,
+  assert_map("json", "hl7",
+             "<link from='/a' to='PID-5.1'/><link from='/n' to='PID-6'/><link from='/d' to='PID-7'/>", json,
              "MSH|^~\\&\rPID|||||x\\S\\y\\F\\<z>,\"||1.50\r");
-  rw_assert_contains(map("json", "xml", "<link from='/d' to='/p/a/@d'/><link from='/a' to='/p/a'/>", json), "<a d=\"1.50\">x^y|&lt;z&gt;,\"</a>");
-  assert_map("json", "csv", "<link from='/n' to='none'/><link from='/a' to='text'/>", json, "none,text\r\n,\"x^y|<z>,\"\"\"\r\n");
-  assert_map("json", "json", "<link from='/d' to='/d'/><link from='/n' to='/n'/><link from='/d' to='/t' as='text'/>", json, "{'d':1.50,'n':null,'t':'1.50'}");
-  assert_map("xml", "json", "<each from='/a/b[*]' to='/*'><link from='/a/b[*]/@id' to='/*'/></each>", "<a><b id='1'/><b id='2'/></a>", "['1','2']");
-  assert_map("edifact", "json", "<link from='NAD-2.1' to='/party'/>", "UNH+1+ORDERS:D:96A:UN'NAD+BY+A?+B:9'UNT+3+1'", "{'party':'A+B'}");
+  rw_assert_contains(map("json", "xml", "<link from='/d' to='/p/a/@d'/><link from='/a' to='/p/a'/>", json),
+                     "<a d=\"1.50\">x^y|&lt;z&gt;,\"</a>");
+  assert_map("json", "csv", "<link from='/n' to='none'/><link from='/a' to='text'/>", json,
+             "none,text\r\n,\"x^y|<z>,\"\"\"\r\n");
+  assert_map("json", "json",
+             "<link from='/d' to='/d'/><link from='/n' to='/n'/><link from='/d' to='/t' as='text'/>", json,
+             "{'d':1.50,'n':null,'t':'1.50'}");
+  assert_map("xml", "json", "<each from='/a/b[*]' to='/*'><link from='/a/b[*]/@id' to='/*'/></each>",
+             "<a><b id='1'/><b id='2'/></a>", "['1','2']");
+  assert_map("edifact", "json", "<link from='NAD-2.1' to='/party'/>",
+             "UNH+1+ORDERS:D:96A:UN'NAD+BY+A?+B:9'UNT+3+1'", "{'party':'A+B'}");
 }
 
 static void test_transformers(void) {
@@ -97,26 +116,39 @@ static void test_transformers(void) {
       {"ab", "<function library='words' name='twice'/><upper/>", "ABAB"},
   };
   for (gsize i = 0; i < G_N_ELEMENTS(cases); i++)
-    assert_map("json", "json", rw_test_format("<link from='/a' to='/b'>%s</link>", cases[i][1]), rw_test_format("{\"a\": \"%s\"}", cases[i][0]),
-               rw_test_format("{'b':'%s'}", cases[i][2]));
+    assert_map("json", "json", rw_test_format("<link from='/a' to='/b'>%s</link>", cases[i][1]),
+               rw_test_format("{\"a\": \"%s\"}", cases[i][0]), rw_test_format("{'b':'%s'}", cases[i][2]));
 }
 
 static void test_submap(void) {
-  rw_test_write("project/id.map.xml", "<map to='json' from-root='PID-3' to-root='/id'><link from='PID-3.1' to='/id/value'/>"
-                                      "<link from='PID-3.4' to='/id/by' when=\"PID-3.4 = 'B'\"/></map>");
-  assert_map("hl7", "json", "<each from='PID-3[*]' to='/*'><call map='id.map.xml' from='PID-3[*]' to='/*'/></each>", PATIENT, "[{'value':'17'},{'value':'18','by':'B'}]");
+  rw_test_write("project/id.map.xml",
+                "<map to='json' from-root='PID-3' to-root='/id'><link from='PID-3.1' to='/id/value'/>"
+                "<link from='PID-3.4' to='/id/by' when=\"PID-3.4 = 'B'\"/></map>");
+  assert_map("hl7", "json",
+             "<each from='PID-3[*]' to='/*'><call map='id.map.xml' from='PID-3[*]' to='/*'/></each>", PATIENT,
+             "[{'value':'17'},{'value':'18','by':'B'}]");
 }
 
 static void test_failures(void) {
-  rw_assert_contains(map("hl7", "json", "<each from='OBX[*]' to='/*'>\n<link from='OBX[*]-5' to='/*/v' as='number'/></each>", RESULT),
+  rw_assert_contains(map("hl7", "json",
+                         "<each from='OBX[*]' to='/*'>\n<link from='OBX[*]-5' to='/*/v' as='number'/></each>",
+                         RESULT),
                      "m.map.xml:3: /1/v: “pink” is not a number");
-  rw_assert_contains(map("csv", "json", "<link from='born' to='/b'><date/></link>", "id,born\n1,20230229\n"), "m.map.xml:2: /b: “20230229”");
+  rw_assert_contains(map("csv", "json", "<link from='born' to='/b'><date/></link>", "id,born\n1,20230229\n"),
+                     "m.map.xml:2: /b: “20230229”");
 }
 
 static void test_mistakes(void) {
-  const char *const rules[] = {"<link from='OBX[*]-5' to='/a'/>", "<link from='PID-' to='/a'/>", "<link from='PID-3'/>", "<link form='PID-3' to='/a'/>",
-                               "<each from='PID-3.1'/>", "<link to='/a'><shout/></link>", "<link to='/a'><lookup table='none'/></link>",
-                               "<call map='m.map.xml'/>", "<call map='none.map.xml'/>", "<link to='/a' when='PID-3 ='/>"};
+  const char *const rules[] = {"<link from='OBX[*]-5' to='/a'/>",
+                               "<link from='PID-' to='/a'/>",
+                               "<link from='PID-3'/>",
+                               "<link form='PID-3' to='/a'/>",
+                               "<each from='PID-3.1'/>",
+                               "<link to='/a'><shout/></link>",
+                               "<link to='/a'><lookup table='none'/></link>",
+                               "<call map='m.map.xml'/>",
+                               "<call map='none.map.xml'/>",
+                               "<link to='/a' when='PID-3 ='/>"};
   for (gsize i = 0; i < G_N_ELEMENTS(rules); i++)
     rw_assert_contains(rw_rig_problems(write_map("hl7", "json", rules[i])), "m.map.xml:2 ");
 }

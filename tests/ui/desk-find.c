@@ -35,6 +35,11 @@ GtkWidget *rw_desk_find(const char *text) {
   return found;
 }
 
+GtkWidget *rw_desk_expect_in(GtkWidget *widget, const char *text) {
+  rw_wait_until(rw_desk_find_in(widget, text));
+  return rw_desk_find_in(widget, text);
+}
+
 GtkWidget *rw_desk_expect(const char *text) {
   for (const gint64 deadline = g_get_monotonic_time() + RW_TEST_PATIENCE; !rw_desk_find(text);)
     rw_test_wait_a_moment(deadline, text);

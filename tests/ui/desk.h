@@ -53,6 +53,7 @@ GtkWidget *rw_desk_find_in(GtkWidget *widget, const char *text);
 
 /* Waits for it. */
 GtkWidget *rw_desk_expect(const char *text);
+GtkWidget *rw_desk_expect_in(GtkWidget *widget, const char *text);
 RwPoint rw_desk_centre(GtkWidget *widget);
 void rw_desk_press(const char *text);
 

@@ -11,7 +11,7 @@ static const char *open_path(RwWindow *window) {
 
 /* The row's label in the tree, where a tab or a field may say the same. */
 static RwPoint tree_row(const char *title) {
-  return rw_desk_centre(rw_desk_find_in(rw_desk_expect("Project"), title));
+  return rw_desk_centre(rw_desk_expect_in(rw_desk_expect("Project"), title));
 }
 
 static void test_lockers_and_folders(void) {
@@ -131,7 +131,7 @@ static void test_inspector(void) {
   g_assert_cmpstr(rw_component_get_setting(rw_desk_component("To lab"), "timeout"), ==, "30s");
 
   rw_desk_press("On AR or CR");
-  rw_desk_click(rw_desk_centre(rw_desk_find_in(
+  rw_desk_click(rw_desk_centre(rw_desk_expect_in(
       gtk_widget_get_ancestor(rw_desk_expect("On AR or CR"), ADW_TYPE_COMBO_ROW), "Take the Error Path")));
   g_assert_cmpstr(rw_component_get_setting(rw_desk_component("To lab"), "on-reject"), ==, "error");
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ui/diagram/theme.h"
 #include "ui/diagram/scene.h"
+#include "ui/diagram/theme.h"
 #include "ui/widgets/commands.h"
 #include "ui/widgets/pane.h"
 

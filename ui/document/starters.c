@@ -11,7 +11,8 @@
 #include <glib/gstdio.h>
 
 const RwStarter rw_examples[] = {
-    {"hospital", N_("Hospital"), N_("Admissions to a lab and radiology, results to FHIR, and a CSV import"), "rw-map-symbolic"},
+    {"hospital", N_("Hospital"), N_("Admissions to a lab and radiology, results to FHIR, and a CSV import"),
+     "rw-map-symbolic"},
     {"relay", N_("Relay"), N_("One route that passes admissions on to a lab"), "rw-route-symbolic"},
     {"clinic", N_("Clinic"), N_("Shared points, chained routes and a script library"),
      "rw-overview-symbolic"},

@@ -15,6 +15,21 @@ void rw_source_set_language(GtkSourceBuffer *buffer, const char *language) {
                                                   : NULL);
 }
 
+void rw_source_set_format(GtkSourceBuffer *buffer, const RwFormat *format) {
+  static const char *const languages[][2] = {{"hl7", "routewright-hl7"},
+                                             {"x12", "routewright-edi"},
+                                             {"edifact", "routewright-edi"},
+                                             {"json", "routewright-json"},
+                                             {"xml", "xml"},
+                                             {"csv", "routewright-records"},
+                                             {"flat", "routewright-records"}};
+  const char *language = NULL;
+  for (gsize i = 0; format && i < G_N_ELEMENTS(languages); i++)
+    if (g_str_equal(rw_format_get_base(format)->name, languages[i][0]))
+      language = languages[i][1];
+  rw_source_set_language(buffer, language);
+}
+
 GtkSourceBuffer *rw_source_prepare(GtkSourceView *view, const char *language) {
   GtkSourceBuffer *buffer = GTK_SOURCE_BUFFER(gtk_text_view_get_buffer(GTK_TEXT_VIEW(view)));
   rw_source_set_language(buffer, language);

@@ -1,10 +1,15 @@
 #pragma once
 
+#include "engine/core/format.h"
+
 #include <gtksourceview/gtksource.h>
 
 /* Makes the buffer of @view follow the light or dark style, and highlight @language, which may be NULL. */
 GtkSourceBuffer *rw_source_prepare(GtkSourceView *view, const char *language);
 void rw_source_set_language(GtkSourceBuffer *buffer, const char *language);
+
+/* Highlights a message in @format, which may be NULL. */
+void rw_source_set_format(GtkSourceBuffer *buffer, const RwFormat *format);
 
 /* Newly allocated. */
 char *rw_buffer_get_text(GtkTextBuffer *buffer);

@@ -96,11 +96,16 @@ RwShape rw_edi_shape_at(const RwIndex *base, const RwPath *base_path) {
   const RwEdiPath *path = (const RwEdiPath *)base_path;
   g_autoptr(GArray) scopes = rw_edi_find_scopes(index, path);
   guint count = 0;
-  const guint *numbers = scopes->len > 0 ? rw_edi_choose(index, &path->steps[path->n_steps - 1], g_array_index(scopes, RwEdiScope, 0), &count) : NULL;
+  const guint *numbers = scopes->len > 0 ? rw_edi_choose(index, &path->steps[path->n_steps - 1],
+                                                         g_array_index(scopes, RwEdiScope, 0), &count)
+                                         : NULL;
   if (count == 0)
     return RW_SHAPE_TEXT;
   const RwEdiSegment *segment = rw_edi_segment(index, numbers[0]);
   const RwEdiPlace place = rw_edi_locate(segment, &path->address);
-  const gboolean is_literal = path->address.depth > 0 && rw_edi_is_literal(segment, path->address.position[RW_EDI_ELEMENT]);
-  return !place.absent && !is_literal && rw_edi_has_parts(&segment->syntax, place.span, path->address.depth) ? RW_SHAPE_RECORD : RW_SHAPE_TEXT;
+  const gboolean is_literal =
+      path->address.depth > 0 && rw_edi_is_literal(segment, path->address.position[RW_EDI_ELEMENT]);
+  return !place.absent && !is_literal && rw_edi_has_parts(&segment->syntax, place.span, path->address.depth)
+             ? RW_SHAPE_RECORD
+             : RW_SHAPE_TEXT;
 }

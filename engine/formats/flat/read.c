@@ -141,6 +141,7 @@ char *rw_flat_summarise(const RwIndex *base) {
 RwShape rw_flat_shape_at(const RwIndex *base, const RwPath *base_path) {
   const RwFlatPath *path = (const RwFlatPath *)base_path;
   g_autoptr(GPtrArray) records = rw_flat_find_records(rw_flat_cast(base), path);
-  const RwFlatNode *node = records->len > 0 && records->pdata[0] ? rw_flat_find_target(records->pdata[0], path) : NULL;
+  const RwFlatNode *node =
+      records->len > 0 && records->pdata[0] ? rw_flat_find_target(records->pdata[0], path) : NULL;
   return node && node->fields->len > 0 ? RW_SHAPE_RECORD : RW_SHAPE_TEXT;
 }

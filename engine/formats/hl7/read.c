@@ -100,5 +100,6 @@ RwShape rw_hl7_shape_at(const RwIndex *base, const RwPath *base_path) {
   if (number < 0)
     return RW_SHAPE_TEXT;
   const RwHl7Place place = rw_hl7_locate(index, rw_hl7_segment(index, (guint)number), path);
-  return !place.absent && !place.literal && rw_hl7_has_parts(index, place.span, path->depth) ? RW_SHAPE_RECORD : RW_SHAPE_TEXT;
+  return !place.absent && !place.literal && rw_hl7_has_parts(index, place.span, path->depth) ? RW_SHAPE_RECORD
+                                                                                             : RW_SHAPE_TEXT;
 }

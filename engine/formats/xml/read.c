@@ -107,5 +107,6 @@ void rw_xml_list(const RwIndex *index, const RwField *parent, RwFieldSet set, GA
 RwShape rw_xml_shape_at(const RwIndex *index, const RwPath *path) {
   g_autoptr(GArray) targets = rw_xml_select((const RwXmlIndex *)index, path, NULL);
   const RwXmlTarget *target = targets && targets->len > 0 ? &g_array_index(targets, RwXmlTarget, 0) : NULL;
-  return target && !target->attribute.name.data && xmlFirstElementChild(target->node) ? RW_SHAPE_RECORD : RW_SHAPE_TEXT;
+  return target && !target->attribute.name.data && xmlFirstElementChild(target->node) ? RW_SHAPE_RECORD
+                                                                                      : RW_SHAPE_TEXT;
 }

@@ -121,8 +121,9 @@ static void show(RwMapper *self, RwMapPreview *preview) {
   rw_field_tree_show(self->source, view.source, list_ends(self, view.source, "from"), NULL);
   rw_field_tree_show(self->target, view.target, list_ends(self, view.target, "to"), written);
   show_samples(self, before);
-  rw_buffer_update_text(gtk_text_view_get_buffer(GTK_TEXT_VIEW(self->result)),
-                        preview->result ? preview->result : "");
+  GtkTextBuffer *result = gtk_text_view_get_buffer(GTK_TEXT_VIEW(self->result));
+  rw_source_set_format(GTK_SOURCE_BUFFER(result), rw_map_side_get_format(view.target));
+  rw_buffer_update_text(result, preview->result ? preview->result : "");
   if (before && before->view.file != view.file && !self->source_is_chosen)
     on_selected(&self->parent);
   else

@@ -9,20 +9,6 @@
 #define MOST_PROPERTY_BYTES 2000
 #define CONTEXT_BYTES 200
 
-static const char *choose_language(const RwMessage *message) {
-  static const char *const languages[][2] = {{"hl7", "routewright-hl7"},
-                                             {"x12", "routewright-edi"},
-                                             {"edifact", "routewright-edi"},
-                                             {"json", "routewright-json"},
-                                             {"xml", "xml"},
-                                             {"csv", "routewright-records"},
-                                             {"flat", "routewright-records"}};
-  for (gsize i = 0; message && i < G_N_ELEMENTS(languages); i++)
-    if (g_str_equal(rw_format_get_base(rw_message_get_format(message))->name, languages[i][0]))
-      return languages[i][1];
-  return NULL;
-}
-
 static void append(const RwViewer *self, const char *text, const char *tag) {
   GtkTextIter end;
   gtk_text_buffer_get_end_iter(self->buffer, &end);
@@ -116,7 +102,8 @@ void rw_viewer_show_text(RwViewer *self, gsize start) {
   self->excerpt = rw_excerpt_make(self->source, start, RW_EXCERPT_SIZE);
   self->is_moving = TRUE;
   gtk_text_buffer_set_text(self->buffer, "", 0);
-  rw_source_set_language(GTK_SOURCE_BUFFER(self->buffer), choose_language(self->viewing.message));
+  rw_source_set_format(GTK_SOURCE_BUFFER(self->buffer),
+                       self->viewing.message ? rw_message_get_format(self->viewing.message) : NULL);
   if (start == 0)
     append_preface(self);
   self->preface = gtk_text_buffer_get_char_count(self->buffer);
