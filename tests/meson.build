@@ -129,6 +129,7 @@ desk = declare_dependency(
 )
 
 executable('bench-canvas', 'bench/canvas.c', dependencies: desk)
+executable('bench-editors', 'bench/editors.c', dependencies: desk)
 
 foreach name : ['canvas', 'editors', 'project', 'running']
   test('ui-' + name, executable('test-ui-' + name, 'ui' / name + '.c', dependencies: desk),

@@ -15,8 +15,8 @@
 
 /* In the order in which they are tried on a file. */
 static const RwFormat *const formats[] = {
-    &rw_hl7_format, &rw_x12_format, &rw_edifact_format, &rw_xml_format, &rw_json_format,
-    &rw_csv_format, &rw_flat_format, &rw_raw_format, NULL,
+    &rw_hl7_format, &rw_x12_format,  &rw_edifact_format, &rw_xml_format, &rw_json_format,
+    &rw_csv_format, &rw_flat_format, &rw_raw_format,     NULL,
 };
 
 G_LOCK_DEFINE_STATIC(defined);

@@ -175,7 +175,7 @@ static void test_stepping(void) {
   rw_desk_open_route(ROUTE);
   rw_desk_pick("ctrl+shift+p", "browse the samples");
   rw_desk_expect("of 2");
-  rw_desk_keys("Tab Tab Tab Up");
+  rw_desk_keys("Tab Tab Up");
   click_text("Roe");
   rw_desk_expect("PID-5*1");
   g_assert_cmpstr(marked_text(), ==, "Roe");
@@ -213,7 +213,7 @@ static void test_flat_schema(void) {
   rw_desk_type("count");
   rw_desk_press("Type");
   rw_desk_press("number");
-  rw_wait_until(g_regex_match_simple("count.*many", shown_text(), 0, 0));
+  rw_wait_until(strstr(shown_text(), "count is not a number") != NULL);
   choose("Add to the Schema", "Add Field");
   rw_desk_type("count");
   rw_desk_expect("The name “count” is used twice");

@@ -29,8 +29,8 @@ static void on_pressed(RwTableEditor *self, int presses, double x, double y, Gtk
 }
 
 static GtkWidget *make_cell(GtkWidget *owner, guint column) {
-  GtkWidget *text = g_object_new(GTK_TYPE_INSCRIPTION, "hexpand", TRUE, "text-overflow",
-                                 GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, NULL);
+  GtkWidget *text = g_object_new(GTK_TYPE_INSCRIPTION, "valign", GTK_ALIGN_CENTER, "hexpand", TRUE,
+                                 "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, NULL);
   if (column == NUMBER_COLUMN) {
     g_object_set(text, "xalign", 1.0, "css-classes", (const char *[]){"dim-label", "numeric", NULL}, NULL);
     return text;

@@ -164,6 +164,22 @@ static void open_path(GtkWidget *owner, const char *path) {
   start_reading(self);
 }
 
+static void on_file_chosen(GtkWidget *self, int response, GtkNativeDialog *dialog) {
+  g_autoptr(GFile) file = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(dialog));
+  if (response == GTK_RESPONSE_ACCEPT && file && g_file_peek_path(file))
+    open_path(self, g_file_peek_path(file));
+}
+
+static void ask_for_file(GtkWidget *self) {
+  GtkFileChooserNative *dialog =
+      gtk_file_chooser_native_new(_("Open a File of Messages"), GTK_WINDOW(gtk_widget_get_root(self)),
+                                  GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
+  g_object_set_data_full(G_OBJECT(self), "dialog", dialog, g_object_unref);
+  rw_connect(dialog, "response", on_file_chosen, self);
+  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(dialog), TRUE);
+  gtk_native_dialog_show(GTK_NATIVE_DIALOG(dialog));
+}
+
 static void list_samples(GtkWidget *owner, const char *query, RwRowWriter *rows) {
   const GPtrArray *paths = RW_SAMPLER(owner)->paths;
   for (guint i = 0; i < paths->len; i++) {
@@ -173,32 +189,20 @@ static void list_samples(GtkWidget *owner, const char *query, RwRowWriter *rows)
       rw_rows_write(
           rows, (RwRow){.icon = "rw-samples-symbolic", .title = title, .place = {.file = paths->pdata[i]}});
   }
+  rw_rows_write(rows, (RwRow){.icon = "document-open-symbolic", .title = _("Open Another File…")});
 }
 
 static void accept_sample(GtkWidget *owner, const RwRow *row) {
-  open_path(owner, row->place.file);
+  if (row->place.file)
+    open_path(owner, row->place.file);
+  else
+    ask_for_file(owner);
 }
 
 static void on_choose(GtkWidget *self) {
   const float below = (float)gtk_widget_get_allocated_height(RW_SAMPLER(self)->file_button);
   rw_popup_picker(&(RwPicker){_("Find a sample"), 320, list_samples, accept_sample}, self,
                   (RwAnchor){self, &GRAPHENE_POINT_INIT(170, below)});
-}
-
-static void on_file_chosen(GtkWidget *self, int response, GtkNativeDialog *dialog) {
-  g_autoptr(GFile) file = gtk_file_chooser_get_file(GTK_FILE_CHOOSER(dialog));
-  if (response == GTK_RESPONSE_ACCEPT && file && g_file_peek_path(file))
-    open_path(self, g_file_peek_path(file));
-}
-
-static void on_open(GtkWidget *self) {
-  GtkFileChooserNative *dialog =
-      gtk_file_chooser_native_new(_("Open a File of Messages"), GTK_WINDOW(gtk_widget_get_root(self)),
-                                  GTK_FILE_CHOOSER_ACTION_OPEN, NULL, NULL);
-  g_object_set_data_full(G_OBJECT(self), "dialog", dialog, g_object_unref);
-  rw_connect(dialog, "response", on_file_chosen, self);
-  gtk_native_dialog_set_modal(GTK_NATIVE_DIALOG(dialog), TRUE);
-  gtk_native_dialog_show(GTK_NATIVE_DIALOG(dialog));
 }
 
 static void on_paste_toggled(RwSampler *self) {
@@ -239,7 +243,6 @@ static void rw_sampler_class_init(RwSamplerClass *class) {
   rw_bind_child(class, RwSampler, stack);
   rw_bind_child(class, RwSampler, viewer);
   rw_bind_callback(class, on_choose);
-  rw_bind_callback(class, on_open);
   rw_bind_callback(class, on_paste_toggled);
   rw_bind_callback(class, show_message);
 }

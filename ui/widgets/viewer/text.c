@@ -124,6 +124,11 @@ void rw_viewer_show_text(RwViewer *self, gsize start) {
   if (self->viewing.message && self->viewing.before &&
       rw_message_get_bytes(self->viewing.message) != rw_message_get_bytes(self->viewing.before))
     mark_changes(self);
+  /* Highlighting that is left until the text is drawn would change the scroll bar in mid-frame. */
+  GtkTextIter first;
+  GtkTextIter last;
+  gtk_text_buffer_get_bounds(self->buffer, &first, &last);
+  gtk_source_buffer_ensure_highlight(GTK_SOURCE_BUFFER(self->buffer), &first, &last);
   put_cursor(self, 0);
   show_range(self);
 }
@@ -166,7 +171,9 @@ void rw_viewer_set_up_text(RwViewer *self) {
   gtk_text_buffer_create_tag(self->buffer, "changed", "background", "rgba(246,211,45,0.4)", "weight",
                              PANGO_WEIGHT_BOLD, NULL);
   gtk_text_buffer_create_tag(self->buffer, "chosen", "background", "rgba(53,132,228,0.3)", NULL);
-  gtk_text_buffer_create_tag(self->buffer, "failure", "paragraph-background", "rgba(224,27,36,0.16)", NULL);
-  gtk_text_buffer_create_tag(self->buffer, "aside", "paragraph-background", "rgba(128,128,140,0.12)", NULL);
+  gtk_text_buffer_create_tag(self->buffer, "failure", "wrap-mode", GTK_WRAP_WORD_CHAR, "paragraph-background",
+                             "rgba(224,27,36,0.16)", NULL);
+  gtk_text_buffer_create_tag(self->buffer, "aside", "wrap-mode", GTK_WRAP_WORD_CHAR, "paragraph-background",
+                             "rgba(128,128,140,0.12)", NULL);
   rw_connect(self->buffer, "mark-set", on_mark_set, self);
 }

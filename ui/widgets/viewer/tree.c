@@ -38,9 +38,10 @@ static GtkWidget *make_row(GtkWidget *owner, guint column) {
   gtk_box_append(GTK_BOX(box), arrow);
   gtk_box_append(GTK_BOX(box),
                  g_object_new(GTK_TYPE_LABEL, "ellipsize", PANGO_ELLIPSIZE_END, "xalign", 0.0, NULL));
-  gtk_box_append(GTK_BOX(box), g_object_new(GTK_TYPE_INSCRIPTION, "hexpand", TRUE, "min-chars", 10,
-                                            "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END,
-                                            "css-classes", (const char *[]){"monospace", NULL}, NULL));
+  gtk_box_append(GTK_BOX(box),
+                 g_object_new(GTK_TYPE_INSCRIPTION, "valign", GTK_ALIGN_CENTER, "hexpand", TRUE, "min-chars",
+                              10, "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, "css-classes",
+                              (const char *[]){"monospace", NULL}, NULL));
   return box;
 }
 
