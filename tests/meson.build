@@ -58,12 +58,19 @@ engine_tests = [
 
 
   # EDI, CSV and flat files
-
+  'formats/csv',
+  'formats/edi',
+  'formats/flat',
 
   # XML, JSON and conversion
+  'formats/convert',
+  'formats/xml-and-json',
+  'formats/xsd-and-xslt',
 
 
   # Filters
+  'filters/routes',
+  'lookup/table',
 
 
   # Projects
@@ -117,6 +124,7 @@ endforeach
 executable('interop-hapi', 'interop/hapi.c', dependencies: engine)
 executable('bench-parse', 'bench/parse.c', c_args: test_arguments, dependencies: engine)
 executable('bench-relay', 'bench/relay.c', dependencies: support)
+executable('bench-tables', 'bench/tables.c', dependencies: engine)
 
 if not get_option('desktop')
   subdir_done()

@@ -54,10 +54,6 @@ RwTransaction *rw_canvas_begin(RwCanvas *self) {
   return transaction;
 }
 
-gboolean rw_canvas_can_run(RwCanvas *self, const RwCommand *command) {
-  return g_action_group_get_action_enabled(G_ACTION_GROUP(self->actions), command->name);
-}
-
 static void draw(GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer data) {
   RwCanvas *self = data;
   const RwPainter painter = {cr,
@@ -108,7 +104,7 @@ void rw_canvas_rebuild(RwCanvas *self) {
   self->scene = rw_scene_new_from(earlier, project, route, rw_document_get_variables(self->parent.document));
   gtk_widget_set_visible(self->empty_hint, self->scene->cards->len == 0 && !self->overview);
   if (self->overview)
-    rw_selection_prune(self->selection, route);
+    rw_selection_prune(self->selection, &(const RwFile){.route = (RwRoute *)route});
   on_selection_changed(self);
   rw_canvas_update_minimap(self);
 }
@@ -212,6 +208,7 @@ static void rw_canvas_class_init(RwCanvasClass *class) {
   G_OBJECT_CLASS(class)->finalize = finalize;
   pane_class->bind = bind;
   pane_class->reveal = reveal;
+  pane_class->commands = rw_canvas_command_groups;
   pane_class->on[RW_ON_EDITED] = on_edited;
   pane_class->on[RW_ON_SELECTED] = on_selected;
   pane_class->on[RW_ON_CHECKED] = on_checked;

@@ -21,6 +21,9 @@ G_DECLARE_FINAL_TYPE(RwSchemaEditor, rw_schema_editor, RW, SCHEMA_EDITOR, RwPane
 G_DECLARE_FINAL_TYPE(RwSamples, rw_samples, RW, SAMPLES, RwPane)
 G_DECLARE_FINAL_TYPE(RwVariables, rw_variables, RW, VARIABLES, RwPane)
 
+G_DECLARE_FINAL_TYPE(RwMapper, rw_mapper, RW, MAPPER, RwPane)
+
+extern const RwCommandGroup rw_mapper_commands;
 extern const RwCommandGroup rw_tree_commands;
 extern const RwCommandGroup rw_table_grid_commands;
 extern const RwCommandGroup rw_schema_commands;
