@@ -22,7 +22,6 @@
     <file>icons/scalable/actions/rw-funnel-symbolic.svg</file>
     <file>icons/scalable/actions/rw-locker-symbolic.svg</file>
     <file>icons/scalable/actions/rw-log-symbolic.svg</file>
-    <file>icons/scalable/actions/rw-map-file-symbolic.svg</file>
     <file>icons/scalable/actions/rw-map-symbolic.svg</file>
     <file>icons/scalable/actions/rw-network-in-symbolic.svg</file>
     <file>icons/scalable/actions/rw-network-out-symbolic.svg</file>

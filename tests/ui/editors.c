@@ -38,6 +38,8 @@ static void test_cells(void) {
   g_assert_cmpstr(rw_desk_text(TABLE), ==, RW_UTF8_BOM "code;ward\r\n\"A\"; North\r\n\r\nC\r\nd;w");
   rw_desk_keys("Left Delete");
   rw_desk_expect("3 rows");
+  rw_desk_keys("k ctrl+Page_Up");
+  rw_assert_contains(rw_desk_text(TABLE), "\r\nk\r\nd;w");
 }
 
 static void test_columns(void) {
@@ -76,7 +78,7 @@ static void test_search(void) {
 static void test_misses(void) {
   rw_test_write("project/" TABLE, "ward,code\nNorth,1\n");
   rw_test_write("project/samples/all.hl7", H("1") "\n" H("7") "\n" H("7") "\n" H("8") "\n" H("9") "\n");
-  rw_test_write("project/find.js", "lookup('wards', {code: message.getField('MSH-10')});");
+  rw_test_write("project/find.js", "lookup('wards', {code: input[0].getField('MSH-10')});");
   rw_desk_open_route(
       "<input id='in' type='mllp-server'/><filter id='find' type='javascript' script='find.js'/>"
       "<output id='out' type='sink'/><connector from='in' to='find'/><connector from='find' to='out'/>");
@@ -198,8 +200,9 @@ static void test_long_message(void) {
   rw_desk_expect("/items/50000");
   rw_assert_contains(marked_text(), "last");
   g_assert_cmpuint(strlen(shown_text()), <, text->len / 10);
+  g_assert_null(strstr(shown_text(), "item 49500"));
   rw_desk_press("Earlier Text");
-  g_assert_null(strstr(shown_text(), "last"));
+  rw_assert_contains(shown_text(), "item 49500");
   rw_desk_keys("ctrl+w");
 }
 

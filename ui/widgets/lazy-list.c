@@ -59,12 +59,12 @@ RwLazyList *rw_lazy_list_attach(GtkWidget *view, const RwCellFuncs *funcs, GtkWi
   return self;
 }
 
-RwCell rw_lazy_list_locate(GtkWidget *widget) {
-  return *(const RwCell *)g_object_get_data(G_OBJECT(widget), "cell");
+RwListCell rw_lazy_list_locate(GtkWidget *widget) {
+  return *(const RwListCell *)g_object_get_data(G_OBJECT(widget), "cell");
 }
 
 static void on_setup(RwLazyList *self, GtkListItem *item, GObject *factory) {
-  const RwCell cell = {GTK_INVALID_LIST_POSITION, GPOINTER_TO_UINT(g_object_get_data(factory, "column"))};
+  const RwListCell cell = {GTK_INVALID_LIST_POSITION, GPOINTER_TO_UINT(g_object_get_data(factory, "column"))};
   GtkWidget *widget = self->funcs->make(self->owner, cell.column);
   g_object_set_data_full(G_OBJECT(widget), "cell", g_memdup2(&cell, sizeof cell), g_free);
   gtk_list_item_set_child(item, widget);
@@ -72,7 +72,7 @@ static void on_setup(RwLazyList *self, GtkListItem *item, GObject *factory) {
 
 static void on_bind(RwLazyList *self, GtkListItem *item) {
   GtkWidget *widget = gtk_list_item_get_child(item);
-  RwCell *cell = g_object_get_data(G_OBJECT(widget), "cell");
+  RwListCell *cell = g_object_get_data(G_OBJECT(widget), "cell");
   cell->position = gtk_list_item_get_position(item);
   g_hash_table_add(self->bound, g_object_ref(widget));
   self->funcs->show(self->owner, widget, *cell);
@@ -116,7 +116,7 @@ void rw_lazy_list_select(RwLazyList *self, guint position, gboolean focus) {
   if (position >= self->count)
     return;
   gtk_widget_activate_action(self->view, "list.scroll-to-item", "u", position);
-  GtkWidget *row = focus ? rw_lazy_list_find_widget(self, (RwCell){position, 0}) : NULL;
+  GtkWidget *row = focus ? rw_lazy_list_find_widget(self, (RwListCell){position, 0}) : NULL;
   while (row && gtk_widget_get_parent(row) != self->view)
     row = gtk_widget_get_parent(row);
   if (row)
@@ -124,11 +124,11 @@ void rw_lazy_list_select(RwLazyList *self, guint position, gboolean focus) {
 }
 
 static gboolean is_at(gpointer widget, gpointer value, gpointer data) {
-  const RwCell *cell = data;
+  const RwListCell *cell = data;
   return rw_lazy_list_locate(widget).position == cell->position &&
          rw_lazy_list_locate(widget).column == cell->column;
 }
 
-GtkWidget *rw_lazy_list_find_widget(RwLazyList *self, RwCell cell) {
+GtkWidget *rw_lazy_list_find_widget(RwLazyList *self, RwListCell cell) {
   return g_hash_table_find(self->bound, is_at, &cell);
 }

@@ -10,11 +10,11 @@ G_DECLARE_FINAL_TYPE(RwLazyList, rw_lazy_list, RW, LAZY_LIST, GObject)
 typedef struct {
   guint position;
   guint column;
-} RwCell;
+} RwListCell;
 
 typedef struct {
   GtkWidget *(*make)(GtkWidget *owner, guint column);
-  void (*show)(GtkWidget *owner, GtkWidget *widget, RwCell cell);
+  void (*show)(GtkWidget *owner, GtkWidget *widget, RwListCell cell);
 } RwCellFuncs;
 
 /* Becomes the model of @view, a GtkListView or a GtkColumnView, which owns it. Borrows @funcs and @owner. */
@@ -33,6 +33,6 @@ guint rw_lazy_list_get_selected(RwLazyList *self);
 void rw_lazy_list_select(RwLazyList *self, guint position, gboolean focus);
 
 /* NULL unless it is in or near sight. */
-GtkWidget *rw_lazy_list_find_widget(RwLazyList *self, RwCell cell);
+GtkWidget *rw_lazy_list_find_widget(RwLazyList *self, RwListCell cell);
 /* For a widget that `make` gave. */
-RwCell rw_lazy_list_locate(GtkWidget *widget);
+RwListCell rw_lazy_list_locate(GtkWidget *widget);

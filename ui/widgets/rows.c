@@ -41,7 +41,7 @@ RwRow rw_row_for_component(const RwRoute *route, const RwComponent *component) {
 }
 
 RwRow rw_row_for_file(const RwFile *file) {
-  static const char *const icons[RW_FILE_FOLDER + 1] = {[RW_FILE_MAP] = "rw-map-file-symbolic",
+  static const char *const icons[RW_FILE_FOLDER + 1] = {[RW_FILE_MAP] = "rw-map-symbolic",
                                                         [RW_FILE_TEXT] = "rw-text-file-symbolic",
                                                         [RW_FILE_TABLE] = "rw-table-file-symbolic",
                                                         [RW_FILE_FORMAT] = "rw-format-file-symbolic"};

@@ -85,7 +85,8 @@ static void list_commands(GtkWidget *owner, const char *query, RwRowWriter *rows
   for (const RwCommandGroup *const *group = rw_window_command_groups; *group; group++)
     offer_commands(self, rows, query, *group, NULL);
   RwPane *editor = rw_window_get_editor(self);
-  for (const RwCommandGroup *const *group = editor ? RW_PANE_GET_CLASS(editor)->commands : NULL; group && *group; group++)
+  for (const RwCommandGroup *const *group = editor ? RW_PANE_GET_CLASS(editor)->commands : NULL;
+       group && *group; group++)
     offer_commands(self, rows, query, *group, editor);
 }
 

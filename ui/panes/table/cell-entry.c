@@ -59,7 +59,7 @@ static void on_leave(RwTableEditor *self) {
 }
 
 void rw_table_editor_open_entry(RwTableEditor *self, const char *text) {
-  const RwCell cell = {rw_lazy_list_get_selected(self->rows), self->column};
+  const RwListCell cell = {rw_lazy_list_get_selected(self->rows), self->column};
   const guint row = rw_table_editor_get_row(self, cell.position);
   GtkWidget *box = rw_lazy_list_find_widget(self->rows, cell);
   if (self->entry || self->searching || !box || row == RW_NO_ROW)

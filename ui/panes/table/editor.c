@@ -92,8 +92,11 @@ static void on_add_misses(RwTableEditor *self) {
   rw_table_editor_add_misses(self, 0, self->misses->len);
 }
 
+/* What has been typed is kept, unless the table itself is what went away. */
 static void unmap(GtkWidget *widget) {
-  rw_table_editor_close_entry(RW_TABLE_EDITOR(widget), FALSE);
+  RwTableEditor *self = RW_TABLE_EDITOR(widget);
+  const RwFile *file = rw_project_find_file(rw_pane_get_project(&self->parent), self->parent.path);
+  rw_table_editor_close_entry(self, file == self->file);
   GTK_WIDGET_CLASS(rw_table_editor_parent_class)->unmap(widget);
 }
 

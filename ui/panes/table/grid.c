@@ -11,7 +11,7 @@
 
 static void on_pressed(RwTableEditor *self, int presses, double x, double y, GtkGesture *gesture) {
   GtkWidget *widget = gtk_event_controller_get_widget(GTK_EVENT_CONTROLLER(gesture));
-  const RwCell cell = rw_lazy_list_locate(widget);
+  const RwListCell cell = rw_lazy_list_locate(widget);
   graphene_point_t point;
   if (self->entry && gtk_widget_is_ancestor(self->entry, widget))
     return;
@@ -48,7 +48,7 @@ static void show_text(GtkWidget *inscription, const char *text) {
   rw_widget_set_name(inscription, text);
 }
 
-static void show_cell(GtkWidget *owner, GtkWidget *widget, RwCell cell) {
+static void show_cell(GtkWidget *owner, GtkWidget *widget, RwListCell cell) {
   RwTableEditor *self = RW_TABLE_EDITOR(owner);
   const guint row = rw_table_editor_get_row(self, cell.position);
   if (cell.column == NUMBER_COLUMN) {
@@ -66,7 +66,7 @@ static void show_cell(GtkWidget *owner, GtkWidget *widget, RwCell cell) {
 
 static void scroll_to_column(const RwTableEditor *self) {
   GtkWidget *widget =
-      rw_lazy_list_find_widget(self->rows, (RwCell){rw_lazy_list_get_selected(self->rows), self->column});
+      rw_lazy_list_find_widget(self->rows, (RwListCell){rw_lazy_list_get_selected(self->rows), self->column});
   GtkAdjustment *adjustment = gtk_scrollable_get_hadjustment(GTK_SCROLLABLE(self->view));
   const double scrolled = gtk_adjustment_get_value(adjustment);
   graphene_rect_t bounds;

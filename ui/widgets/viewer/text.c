@@ -107,6 +107,8 @@ static void put_cursor(RwViewer *self, int offset) {
   self->is_moving = TRUE;
   gtk_text_buffer_place_cursor(self->buffer, &iter);
   self->is_moving = FALSE;
+  /* Otherwise GTK 4.8 may lay the text out only as it draws, too late for the scroll bar. */
+  gtk_widget_queue_resize(GTK_WIDGET(self->text));
   gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self->text), gtk_text_buffer_get_insert(self->buffer), 0.1,
                                FALSE, 0, 0);
 }
@@ -124,11 +126,6 @@ void rw_viewer_show_text(RwViewer *self, gsize start) {
   if (self->viewing.message && self->viewing.before &&
       rw_message_get_bytes(self->viewing.message) != rw_message_get_bytes(self->viewing.before))
     mark_changes(self);
-  /* Highlighting that is left until the text is drawn would change the scroll bar in mid-frame. */
-  GtkTextIter first;
-  GtkTextIter last;
-  gtk_text_buffer_get_bounds(self->buffer, &first, &last);
-  gtk_source_buffer_ensure_highlight(GTK_SOURCE_BUFFER(self->buffer), &first, &last);
   put_cursor(self, 0);
   show_range(self);
 }

@@ -69,7 +69,7 @@ static char *describe_name(const RwViewer *self, RwTwig twig) {
                                  field->title ? field->title : "");
 }
 
-static void show_row(GtkWidget *owner, GtkWidget *box, RwCell cell) {
+static void show_row(GtkWidget *owner, GtkWidget *box, RwListCell cell) {
   const RwViewer *self = RW_VIEWER(owner);
   const RwTwig twig = twig_at(self, cell.position);
   if (!twig.branch)
