@@ -206,6 +206,23 @@ static void test_long_message(void) {
   rw_desk_keys("ctrl+w");
 }
 
+static void test_trace(void) {
+  rw_desk_open_example("relay");
+  rw_desk_press("Send Samples");
+  rw_desk_expect("7 received: 5 delivered*");
+  rw_desk_press("*PAS0001*");
+  rw_desk_press("Address to lab");
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(rw_desk_expect("Content at this step")));
+  GtkTextIter iter;
+  gtk_text_buffer_get_start_iter(buffer, &iter);
+  g_assert_true(gtk_text_iter_forward_search(&iter, "AMPLE^Patient", 0, &iter, NULL, NULL));
+  g_assert_true(gtk_text_iter_has_tag(
+      &iter, gtk_text_tag_table_lookup(gtk_text_buffer_get_tag_table(buffer), "changed")));
+  rw_desk_press("MSH Message Header");
+  rw_desk_press("Copy the Path");
+  g_assert_true(g_str_has_prefix(copied_text(), "MSH"));
+}
+
 static void test_flat_schema(void) {
   rw_test_write("project/samples/orders.txt", "A17,Swabs,many,North\n");
   rw_desk_open_route(ROUTE);
@@ -253,6 +270,11 @@ static void test_hl7_additions(void) {
 
 static void test_palette(void) {
   rw_desk_open_route(ROUTE);
+  GtkWidget *scroller = gtk_widget_get_ancestor(rw_desk_expect("Inputs"), GTK_TYPE_SCROLLED_WINDOW);
+  GtkAdjustment *scrolled = gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(scroller));
+  rw_desk_move(rw_desk_centre(scroller));
+  rw_desk_send("click --repeat 3 5");
+  rw_wait_until(gtk_adjustment_get_value(scrolled) > 0);
   rw_desk_press("Find a component");
   rw_desk_type("javascript");
   g_assert_null(rw_desk_find_in(gtk_widget_get_parent(rw_desk_expect("Find a component")), "Sink"));
@@ -272,6 +294,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/editors/viewer/paths", test_paths);
   g_test_add_func("/editors/viewer/stepping", test_stepping);
   g_test_add_func("/editors/viewer/long-message", test_long_message);
+  g_test_add_func("/editors/viewer/trace", test_trace);
   g_test_add_func("/editors/schema/flat", test_flat_schema);
   g_test_add_func("/editors/schema/hl7-additions", test_hl7_additions);
   g_test_add_func("/editors/palette", test_palette);
