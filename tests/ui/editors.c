@@ -39,7 +39,7 @@ static void test_cells(void) {
   rw_desk_keys("Left Delete");
   rw_desk_expect("3 rows");
   rw_desk_keys("k ctrl+Page_Up");
-  rw_assert_contains(rw_desk_text(TABLE), "\r\nk\r\nd;w");
+  rw_assert_contains(rw_desk_text(TABLE), "\r\nk;\r\nd;w");
 }
 
 static void test_columns(void) {

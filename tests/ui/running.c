@@ -22,6 +22,9 @@ static void rename_selected(const char *name) {
 }
 
 static void drop_from_palette(const char *type, RwPoint point, const char *name) {
+  rw_desk_press("Find a component");
+  rw_desk_keys("ctrl+a");
+  rw_desk_type(type);
   rw_desk_drag_and_drop(rw_desk_centre(rw_desk_expect(type)), point);
   g_assert_cmpstr(rw_desk_selected(), ==, type);
   rename_selected(name);
