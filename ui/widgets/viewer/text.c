@@ -109,8 +109,11 @@ static void put_cursor(RwViewer *self, int offset) {
   self->is_moving = FALSE;
   /* Otherwise GTK 4.8 may lay the text out only as it draws, too late for the scroll bar. */
   gtk_widget_queue_resize(GTK_WIDGET(self->text));
-  gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self->text), gtk_text_buffer_get_insert(self->buffer), 0.1,
-                               FALSE, 0, 0);
+  if (offset == 0)
+    gtk_adjustment_set_value(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->text)), 0);
+  else
+    gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self->text), gtk_text_buffer_get_insert(self->buffer), 0.1,
+                                 FALSE, 0, 0);
 }
 
 void rw_viewer_show_text(RwViewer *self, gsize start) {
