@@ -38,6 +38,8 @@ static void test_cells(void) {
   g_assert_cmpstr(rw_desk_text(TABLE), ==, RW_UTF8_BOM "code;ward\r\n\"A\"; North\r\n\r\nC\r\nd;w");
   rw_desk_keys("Left Delete");
   rw_desk_expect("3 rows");
+  rw_desk_keys("k ctrl+Page_Up");
+  rw_assert_contains(rw_desk_text(TABLE), "\r\nk;\r\nd;w");
 }
 
 static void test_columns(void) {
@@ -76,7 +78,7 @@ static void test_search(void) {
 static void test_misses(void) {
   rw_test_write("project/" TABLE, "ward,code\nNorth,1\n");
   rw_test_write("project/samples/all.hl7", H("1") "\n" H("7") "\n" H("7") "\n" H("8") "\n" H("9") "\n");
-  rw_test_write("project/find.js", "lookup('wards', {code: message.getField('MSH-10')});");
+  rw_test_write("project/find.js", "lookup('wards', {code: input[0].getField('MSH-10')});");
   rw_desk_open_route(
       "<input id='in' type='mllp-server'/><filter id='find' type='javascript' script='find.js'/>"
       "<output id='out' type='sink'/><connector from='in' to='find'/><connector from='find' to='out'/>");
@@ -175,7 +177,7 @@ static void test_stepping(void) {
   rw_desk_open_route(ROUTE);
   rw_desk_pick("ctrl+shift+p", "browse the samples");
   rw_desk_expect("of 2");
-  rw_desk_keys("Tab Tab Tab Up");
+  rw_desk_keys("Tab Tab Up");
   click_text("Roe");
   rw_desk_expect("PID-5*1");
   g_assert_cmpstr(marked_text(), ==, "Roe");
@@ -198,9 +200,27 @@ static void test_long_message(void) {
   rw_desk_expect("/items/50000");
   rw_assert_contains(marked_text(), "last");
   g_assert_cmpuint(strlen(shown_text()), <, text->len / 10);
+  g_assert_null(strstr(shown_text(), "item 49500"));
   rw_desk_press("Earlier Text");
-  g_assert_null(strstr(shown_text(), "last"));
+  rw_assert_contains(shown_text(), "item 49500");
   rw_desk_keys("ctrl+w");
+}
+
+static void test_trace(void) {
+  rw_desk_open_example("relay");
+  rw_desk_press("Send Samples");
+  rw_desk_expect("7 received: 5 delivered*");
+  rw_desk_press("*PAS0001*");
+  rw_desk_press("Address to lab");
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(rw_desk_expect("Content at this step")));
+  GtkTextIter iter;
+  gtk_text_buffer_get_start_iter(buffer, &iter);
+  g_assert_true(gtk_text_iter_forward_search(&iter, "AMPLE^Patient", 0, &iter, NULL, NULL));
+  g_assert_true(gtk_text_iter_has_tag(
+      &iter, gtk_text_tag_table_lookup(gtk_text_buffer_get_tag_table(buffer), "changed")));
+  rw_desk_press("MSH Message Header");
+  rw_desk_press("Copy the Path");
+  g_assert_true(g_str_has_prefix(copied_text(), "MSH"));
 }
 
 static void test_flat_schema(void) {
@@ -213,7 +233,7 @@ static void test_flat_schema(void) {
   rw_desk_type("count");
   rw_desk_press("Type");
   rw_desk_press("number");
-  rw_wait_until(g_regex_match_simple("count.*many", shown_text(), 0, 0));
+  rw_wait_until(strstr(shown_text(), "count is not a number") != NULL);
   choose("Add to the Schema", "Add Field");
   rw_desk_type("count");
   rw_desk_expect("The name “count” is used twice");
@@ -250,6 +270,11 @@ static void test_hl7_additions(void) {
 
 static void test_palette(void) {
   rw_desk_open_route(ROUTE);
+  GtkWidget *scroller = gtk_widget_get_ancestor(rw_desk_expect("Inputs"), GTK_TYPE_SCROLLED_WINDOW);
+  GtkAdjustment *scrolled = gtk_scrolled_window_get_vadjustment(GTK_SCROLLED_WINDOW(scroller));
+  rw_desk_move(rw_desk_centre(scroller));
+  rw_desk_send("click --repeat 3 5");
+  rw_wait_until(gtk_adjustment_get_value(scrolled) > 0);
   rw_desk_press("Find a component");
   rw_desk_type("javascript");
   g_assert_null(rw_desk_find_in(gtk_widget_get_parent(rw_desk_expect("Find a component")), "Sink"));
@@ -269,6 +294,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/editors/viewer/paths", test_paths);
   g_test_add_func("/editors/viewer/stepping", test_stepping);
   g_test_add_func("/editors/viewer/long-message", test_long_message);
+  g_test_add_func("/editors/viewer/trace", test_trace);
   g_test_add_func("/editors/schema/flat", test_flat_schema);
   g_test_add_func("/editors/schema/hl7-additions", test_hl7_additions);
   g_test_add_func("/editors/palette", test_palette);

@@ -93,8 +93,13 @@ static void put_cursor(RwViewer *self, int offset) {
   self->is_moving = TRUE;
   gtk_text_buffer_place_cursor(self->buffer, &iter);
   self->is_moving = FALSE;
-  gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self->text), gtk_text_buffer_get_insert(self->buffer), 0.1,
-                               FALSE, 0, 0);
+  /* Otherwise GTK 4.8 may lay the text out only as it draws, too late for the scroll bar. */
+  gtk_widget_queue_resize(GTK_WIDGET(self->text));
+  if (offset == 0)
+    gtk_adjustment_set_value(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(self->text)), 0);
+  else
+    gtk_text_view_scroll_to_mark(GTK_TEXT_VIEW(self->text), gtk_text_buffer_get_insert(self->buffer), 0.1,
+                                 FALSE, 0, 0);
 }
 
 void rw_viewer_show_text(RwViewer *self, gsize start) {
@@ -153,7 +158,9 @@ void rw_viewer_set_up_text(RwViewer *self) {
   gtk_text_buffer_create_tag(self->buffer, "changed", "background", "rgba(246,211,45,0.4)", "weight",
                              PANGO_WEIGHT_BOLD, NULL);
   gtk_text_buffer_create_tag(self->buffer, "chosen", "background", "rgba(53,132,228,0.3)", NULL);
-  gtk_text_buffer_create_tag(self->buffer, "failure", "paragraph-background", "rgba(224,27,36,0.16)", NULL);
-  gtk_text_buffer_create_tag(self->buffer, "aside", "paragraph-background", "rgba(128,128,140,0.12)", NULL);
+  gtk_text_buffer_create_tag(self->buffer, "failure", "wrap-mode", GTK_WRAP_WORD_CHAR, "paragraph-background",
+                             "rgba(224,27,36,0.16)", NULL);
+  gtk_text_buffer_create_tag(self->buffer, "aside", "wrap-mode", GTK_WRAP_WORD_CHAR, "paragraph-background",
+                             "rgba(128,128,140,0.12)", NULL);
   rw_connect(self->buffer, "mark-set", on_mark_set, self);
 }
