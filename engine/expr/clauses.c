@@ -51,11 +51,20 @@ static char *quote(const char *text) {
   return g_string_free(g_string_append_c(g_string_prepend_c(quoted, '\''), '\''), FALSE);
 }
 
+/* In braces where a condition would take it for something else, as it would many a column's name. */
+static char *write_path(const char *path, gboolean is_subject) {
+  const gboolean is_word =
+      g_regex_match_simple("^(?![-+]?[0-9.]+\\z)(\\[[^]]*\\]|[^\\s()=!<>,'\"])+\\z", path, 0, 0);
+  return is_word && (is_subject || strpbrk(path, "-.[/@")) ? g_strdup(path) : g_strdup_printf("${%s}", path);
+}
+
 /* A code such as 007 is text, and so is whatever is searched for. */
 static char *write_value(const char *value, const RwClauseOperator *op) {
   const gboolean compares = op->test >= RW_TEST_EQUAL && op->test <= RW_TEST_AT_LEAST;
-  if (g_regex_match_simple("^\\$\\{[^}]+\\}\\z", value, 0, 0))
-    return g_strndup(value + 2, strlen(value) - 3);
+  if (g_regex_match_simple("^\\$\\{[^}]+\\}\\z", value, 0, 0)) {
+    g_autofree char *path = g_strndup(value + 2, strlen(value) - 3);
+    return write_path(path, FALSE);
+  }
   if (g_regex_match_simple("^(\\$\\([^)]+\\)|'([^']|'')*')\\z", value, 0, 0) ||
       (compares && g_regex_match_simple("^-?(0|[1-9][0-9]*)(\\.[0-9]+)?\\z", value, 0, 0)))
     return g_strdup(value);
@@ -81,14 +90,16 @@ char *rw_clauses_write(const RwClauses *clauses) {
       continue;
     g_autofree char *value =
         !op->takes_value ? NULL : (op->takes_list ? write_list : write_value)(clause->value, op);
-    g_autofree char *test = g_strjoin(" ", clause->field, op->phrase, value, NULL);
+    const gboolean is_path = !g_regex_match_simple("^([$'\"]|[-+]?[0-9.]+\\z)", clause->field, 0, 0);
+    g_autofree char *field = is_path ? write_path(clause->field, TRUE) : g_strdup(clause->field);
+    g_autofree char *test = g_strjoin(" ", field, op->phrase, value, NULL);
     g_string_append_printf(text, "%s%s", text->len == 0 ? "" : clauses->any ? " or " : " and ", test);
   }
   return g_string_free(text, FALSE);
 }
 
 /* As it is written in a condition. */
-static char *spell(const RwOperand *operand) {
+static char *spell(const RwOperand *operand, gboolean is_subject) {
   switch (operand->kind) {
   case RW_OPERAND_TEXT:
     return quote(operand->text);
@@ -97,13 +108,13 @@ static char *spell(const RwOperand *operand) {
   case RW_OPERAND_PROPERTY:
     return g_strconcat("@", operand->text, NULL);
   default:
-    return g_strdup(operand->path ? operand->path->text : operand->text);
+    return operand->path ? write_path(operand->path->text, is_subject) : g_strdup(operand->text);
   }
 }
 
 /* The plainest value that is written back as @operand; NULL if there is none. */
 static char *read_value(const RwOperand *operand, const RwClauseOperator *op) {
-  g_autofree char *spelt = spell(operand);
+  g_autofree char *spelt = spell(operand, FALSE);
   g_autofree char *braced = g_strdup_printf("${%s}", spelt);
   g_autofree char *wanted = op->takes_list ? g_strconcat("(", spelt, ")", NULL) : g_strdup(spelt);
   const char *const candidates[] = {operand->kind == RW_OPERAND_TEXT ? operand->text : spelt, spelt, braced};
@@ -130,7 +141,7 @@ static gboolean read_clause(RwClauses *clauses, const RwCondition *test) {
       return FALSE;
     g_string_append_printf(values, "%s%s", i > 1 ? ", " : "", value);
   }
-  g_autofree char *field = spell(&g_array_index(test->operands, RwOperand, 0));
+  g_autofree char *field = spell(&g_array_index(test->operands, RwOperand, 0), TRUE);
   rw_clauses_add(clauses, field, (guint)(op - rw_clause_operators), values->str);
   return TRUE;
 }

@@ -1,4 +1,4 @@
-/* Parsing an HL7 message and reading five fields. ./dev interop passes HAPI's nanoseconds for the same. */
+/* Parsing an HL7 message and reading five fields. ./dev bench passes HAPI's nanoseconds for the same. */
 
 #include "engine/core/message.h"
 #include "engine/formats/hl7/hl7.h"

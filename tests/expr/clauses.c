@@ -1,10 +1,19 @@
 #include "engine/expr/clauses.h"
 
+#include "engine/formats/formats.h"
 #include "tests/support/support.h"
 
 static const char *rewrite(const char *text) {
   g_autoptr(RwClauses) clauses = rw_clauses_read(text, rw_test_scope()->format);
   return clauses ? rw_test_keep(rw_clauses_write(clauses)) : NULL;
+}
+
+static void test_column_names(void) {
+  const char *text = "${family name} = ${born} and id = ${2024}";
+  g_autoptr(RwClauses) clauses = rw_clauses_read(text, rw_format_find("csv"));
+  rw_clauses_add(clauses, "dose (mg)", 0, "1");
+  g_assert_cmpstr(rw_test_keep(rw_clauses_write(clauses)), ==,
+                  rw_test_format("%s and ${dose (mg)} = 1", text));
 }
 
 static void test_round_trip(void) {
@@ -56,5 +65,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/clauses/round-trip", test_round_trip);
   g_test_add_func("/clauses/beyond-rows", test_beyond_rows);
   g_test_add_func("/clauses/any-value-stays-one-test", test_any_value_stays_one_test);
+  g_test_add_func("/clauses/column-names", test_column_names);
   return g_test_run();
 }
