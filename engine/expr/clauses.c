@@ -63,7 +63,8 @@ static char *write_value(const char *value, const RwClauseOperator *op) {
   const gboolean compares = op->test >= RW_TEST_EQUAL && op->test <= RW_TEST_AT_LEAST;
   if (g_regex_match_simple("^\\$\\{[^}]+\\}\\z", value, 0, 0)) {
     g_autofree char *path = g_strndup(value + 2, strlen(value) - 3);
-    return write_path(path, FALSE);
+    const gboolean is_odd_number = g_regex_match_simple("^(\\+|-?0)[0-9]+(\\.[0-9]+)?\\z", path, 0, 0);
+    return is_odd_number ? g_steal_pointer(&path) : write_path(path, FALSE);
   }
   if (g_regex_match_simple("^(\\$\\([^)]+\\)|'([^']|'')*')\\z", value, 0, 0) ||
       (compares && g_regex_match_simple("^-?(0|[1-9][0-9]*)(\\.[0-9]+)?\\z", value, 0, 0)))

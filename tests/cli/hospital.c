@@ -50,7 +50,7 @@ static void test_live(void) {
 
   g_assert_cmpstr(received("radiology", 3, "PV1-3.1"), ==, "W4 AE CRIT");
   g_assert_cmpstr(received("review", 2, "MSH-10"), ==, "A0005 A0006");
-  g_assert_cmpstr(received("fhir", 2, "/entry/*/resource/valueQuantity/value"), ==, " 139 5.60   9.8");
+  g_assert_cmpstr(received("fhir", 2, "/entry/*/resource/valueQuantity/value"), ==, "\t139\t5.60\t \t9.8");
   g_assert_cmpstr(received("lab", 7, "PV1-3.1"), ==, "MED4 EMER OUTP ITU OUTP OUTP OUTP");
   g_assert_cmpstr(received("lab", 7, "PID-5.2"), ==, "Alpha Bravo Charlie Bravo Foxtrot Golf Hôtel");
   rw_process_stop(engine);
