@@ -116,7 +116,7 @@ GHashTable *rw_map_list_written(RwMapView view) {
 }
 
 gboolean rw_map_field_is_left(const RwMapField *field, GHashTable *written) {
-  return !field->has_parts && !field->value && !g_hash_table_contains(written, field);
+  return field->is_expected && !field->has_parts && !field->value && !g_hash_table_contains(written, field);
 }
 
 /* Its letters and digits in lower case, so that “Family Name”, family_name and familyName are one. */
@@ -161,28 +161,37 @@ static const RwMapField *choose(const GPtrArray *namesakes, const RwMapField *ta
   return best;
 }
 
+/* A new table: a spelling → the array of @fields that have it. */
+static GHashTable *group_by_name(const GPtrArray *fields) {
+  GHashTable *by_name =
+      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
+  for (guint i = 0; i < fields->len; i++) {
+    g_autofree char *name = spell(fields->pdata[i]);
+    if (!g_hash_table_contains(by_name, name))
+      g_hash_table_insert(by_name, g_strdup(name), g_ptr_array_new());
+    g_ptr_array_add(g_hash_table_lookup(by_name, name), fields->pdata[i]);
+  }
+  return by_name;
+}
+
+/* A target that no sample has must be the only one of its name, or a patient's would go to every doctor. */
 guint rw_edit_map_by_name(RwTransaction *transaction, RwMapView view) {
   g_autoptr(GPtrArray) sources = g_ptr_array_new();
   g_autoptr(GPtrArray) targets = g_ptr_array_new();
   list_values(rw_map_side_get_root(view.source), sources);
   list_values(rw_map_side_get_root(view.target), targets);
-
-  g_autoptr(GHashTable) by_name =
-      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
-  for (guint i = 0; i < sources->len; i++) {
-    g_autofree char *name = spell(sources->pdata[i]);
-    if (!g_hash_table_contains(by_name, name))
-      g_hash_table_insert(by_name, g_strdup(name), g_ptr_array_new());
-    g_ptr_array_add(g_hash_table_lookup(by_name, name), sources->pdata[i]);
-  }
-
+  g_autoptr(GHashTable) by_name = group_by_name(sources);
+  g_autoptr(GHashTable) rivals = group_by_name(targets);
   g_autoptr(GHashTable) written = rw_map_list_written(view);
   guint count = 0;
   for (guint i = 0; i < targets->len; i++) {
     const RwMapField *target = targets->pdata[i];
     g_autofree char *name = spell(target);
-    const RwMapField *source =
-        g_hash_table_contains(written, target) ? NULL : choose(g_hash_table_lookup(by_name, name), target);
+    const gboolean is_plain =
+        target->is_expected || ((const GPtrArray *)g_hash_table_lookup(rivals, name))->len == 1;
+    const RwMapField *source = is_plain && !g_hash_table_contains(written, target)
+                                   ? choose(g_hash_table_lookup(by_name, name), target)
+                                   : NULL;
     if (source)
       g_free(rw_edit_map_add(transaction, view, "link", source->pattern, target->pattern));
     count += source != NULL;

@@ -27,5 +27,6 @@ GPtrArray *rw_map_list_rules(const RwOutline *root);
 
 /* A new set of the target's fields that a rule writes, with all within those that are written whole. */
 GHashTable *rw_map_list_written(RwMapView view);
-/* Whether it is a value that is not in that set, and that a copy of the source does not fill either. */
+/* Whether it is an expected value that is not in that set, and that a copy of the source does not fill
+ * either. */
 gboolean rw_map_field_is_left(const RwMapField *field, GHashTable *written);

@@ -12,8 +12,9 @@ struct RwMapField {
   char *value; /* the start of the first that is not empty; NULL if there is none */
   gboolean repeats;
   gboolean has_parts;
-  RwMapField *parent;  /* NULL for the root, which stands for the message */
-  GPtrArray *children; /* RwMapField */
+  gboolean is_expected; /* of HL7's thousands of fields, only those that a sample has */
+  RwMapField *parent;   /* NULL for the root, which stands for the message */
+  GPtrArray *children;  /* RwMapField */
 };
 
 typedef struct RwMapSide RwMapSide;

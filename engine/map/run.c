@@ -32,8 +32,7 @@ typedef struct {
 } Value;
 
 static gboolean is_null(const RwMessage *source, const RwPath *path, const char *text) {
-  g_autoptr(GArray) nulls =
-      text && strlen(text) <= strlen("null") ? rw_message_find_nulls(source, path, NULL) : NULL;
+  g_autoptr(GArray) nulls = strlen(text) <= strlen("null") ? rw_message_find_nulls(source, path, NULL) : NULL;
   return nulls && g_array_index(nulls, gboolean, 0);
 }
 
@@ -51,7 +50,8 @@ static gboolean read_value(const Run *run, const RwMapRule *rule, const RwMessag
 
   const RwFormat *format = rw_message_get_format(source);
   const gboolean is_foreign = rw_format_get_base(format) != rw_format_get_base(run->map->target);
-  if ((is_foreign || rule->transformers->len > 0) && is_null(source, rule->source, value->text))
+  if (value->text && (is_foreign || rule->transformers->len > 0) &&
+      is_null(source, rule->source, value->text))
     *value->text = '\0';
   if (value->text && !is_foreign && rule->transformers->len == 0)
     value->shape = rw_message_get_shape(source, rule->source);

@@ -5,19 +5,22 @@
 
 #define MAP "m.map.xml"
 
-static void open_map(const char *rules) {
+static void open_map_between(const char *formats, const char *rules) {
   rw_test_write("project/samples/1.hl7",
                 H("1") "\rPID|1||17||Doe^Ann||19610418\rNK1|1|Roe^Bo\rNK1|2|Poe^Cy\r");
   rw_test_write("project/samples/2.hl7", H("2") "\rPID|1||18||Loe^Di||19619999\r");
   rw_test_write("project/samples/targets/t.json",
                 "{\"messageControlId\": \"\", \"born\": \"\", \"kin\": [{\"called\": \"\"}]}");
-  rw_test_write("project/" MAP,
-                rw_test_format("<map to='json' target-sample='targets/t.json'>%s</map>", rules));
+  rw_test_write("project/" MAP, rw_test_format("<map %s>%s</map>", formats, rules));
   rw_desk_open_route(
       "<input id='in' type='mllp-server'/><filter id='f' type='map' map='" MAP "'/>"
       "<output id='out' type='directory' folder='out'/><connector from='in' to='f'/><connector from='f' to='out'/>");
   rw_desk_double_click(rw_desk_card("f"));
-  rw_desk_expect("To JSON");
+  rw_desk_expect("? rule*");
+}
+
+static void open_map(const char *rules) {
+  open_map_between("to='json' target-sample='targets/t.json'", rules);
 }
 
 static GtkWidget *in_target(const char *text) {
@@ -101,11 +104,20 @@ static void test_loop_without_groups(void) {
   rw_assert_contains(rw_desk_text(MAP), "<link from=\"OBX[*]-7\" to=\"/kin/*/called\"/>");
 }
 
+static void test_names_in_hl7(void) {
+  rw_test_write("project/samples/a.csv", "family name,message control id\nDoe,7\n");
+  open_map_between("from='csv' to='hl7'", "<link to='MSH-9.1' value='ADT'/><link to='MSH-9.2' value='A01'/>");
+  rw_desk_press("Map by Name");
+  rw_desk_expect("3 rules");
+  rw_assert_contains(rw_desk_text(MAP), "<link from=\"message control id\" to=\"MSH-10\"/>");
+}
+
 int main(int argc, char **argv) {
   rw_desk_start(&argc, &argv, 1440, 900);
   g_test_add_func("/mapper/link-and-transform", test_link_and_transform);
   g_test_add_func("/mapper/loop", test_loop);
   g_test_add_func("/mapper/loop-without-groups", test_loop_without_groups);
   g_test_add_func("/mapper/keyboard-and-names", test_keyboard_and_names);
+  g_test_add_func("/mapper/names-in-hl7", test_names_in_hl7);
   return g_test_run();
 }

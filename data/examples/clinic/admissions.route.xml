@@ -6,7 +6,9 @@
   <filter id="prepare" type="javascript" name="Prepare for lab" script="admissions.js"/>
   <output id="lab" type="shared" name="To lab" point="lab"/>
   <output id="archive" type="route" name="To archive" route="archive"/>
-  <output id="others" type="sink" name="Not ADT"/>
+  <output id="others" type="sink" name="Not ADT">
+    <note>Orders gets these from the same shared input.</note>
+  </output>
   <output id="failures" type="directory" name="For review" folder="out/review"/>
   <connector from="pas" to="by-event"/>
   <connector from="by-event" to="prepare" label="Any ADT" when="MSH-9.1 = 'ADT'"/>

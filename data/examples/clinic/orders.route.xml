@@ -6,7 +6,9 @@
   <filter id="prepare" type="javascript" name="Prepare for lab" script="orders.js"/>
   <output id="lab" type="shared" name="To lab" point="lab"/>
   <output id="archive" type="route" name="To archive" route="archive"/>
-  <output id="others" type="sink" name="Neither"/>
+  <output id="others" type="sink" name="Neither">
+    <note>Admissions gets these from the same shared input.</note>
+  </output>
   <output id="failures" type="directory" name="For review" folder="out/review"/>
   <connector from="pas" to="by-type"/>
   <connector from="by-type" to="prepare" label="Orders" when="MSH-9.1 in ('ORM', 'OML')"/>

@@ -1,9 +1,9 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <map from="hl7" to="json" target-sample="targets/bundle.json">
-  <link value="Bundle" to="/resourceType"/>
+  <link to="/resourceType" value="Bundle"/>
   <link from="MSH-10" to="/identifier/value"/>
-  <link value="collection" to="/type"/>
-  <link value="Patient" to="/entry/0/resource/resourceType"/>
+  <link to="/type" value="collection"/>
+  <link to="/entry/0/resource/resourceType" value="Patient"/>
   <link from="PID-3.1" to="/entry/0/resource/identifier/0/value"/>
   <link from="PID-5.1" to="/entry/0/resource/name/0/family"/>
   <link from="PID-5.2" to="/entry/0/resource/name/0/given/0"/>
@@ -15,7 +15,7 @@
   </link>
   <each from="OBR[*]">
     <each from="OBR[*]/OBX[*]" to="/entry/*">
-      <link value="Observation" to="/entry/*/resource/resourceType"/>
+      <link to="/entry/*/resource/resourceType" value="Observation"/>
       <link from="OBR[*]/OBX[*]-11" to="/entry/*/resource/status">
         <lookup table="result-statuses"/>
       </link>
@@ -30,6 +30,7 @@
       <each from="OBR[*]/OBX[*]/NTE[*]" to="/entry/*/resource/note/*">
         <link from="OBR[*]/OBX[*]/NTE[*]-3" to="/entry/*/resource/note/*/text"/>
       </each>
+      <link from="OBR[*]/OBX[*]-7" to="/entry/*/resource/referenceRange/0/text"/>
     </each>
   </each>
 </map>

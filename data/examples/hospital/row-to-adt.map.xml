@@ -1,18 +1,18 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <map from="csv" to="hl7">
-  <link value="IMPORT" to="MSH-3.1"/>
-  <link value="$(Facility)" to="MSH-4.1"/>
+  <link to="MSH-3.1" value="IMPORT"/>
+  <link to="MSH-4.1" value="$(Facility)"/>
   <link from="registered" to="MSH-7.1">
     <date from="dd/MM/yyyy" to="hl7"/>
   </link>
-  <link value="ADT" to="MSH-9.1"/>
-  <link value="A04" to="MSH-9.2"/>
-  <link value="ADT_A01" to="MSH-9.3"/>
+  <link to="MSH-9.1" value="ADT"/>
+  <link to="MSH-9.2" value="A04"/>
+  <link to="MSH-9.3" value="ADT_A01"/>
   <link from="number" to="MSH-10">
     <surround before="IMP"/>
   </link>
-  <link value="P" to="MSH-11.1"/>
-  <link value="2.5.1" to="MSH-12.1"/>
+  <link to="MSH-11.1" value="P"/>
+  <link to="MSH-12.1" value="2.5.1"/>
   <link from="registered" to="EVN-2.1">
     <date from="dd/MM/yyyy" to="hl7"/>
   </link>
@@ -29,6 +29,6 @@
     <lower/>
     <lookup table="sexes" key="fhir" column="hl7"/>
   </link>
-  <link value="O" to="PV1-2"/>
-  <link value="OPD" to="PV1-3.1"/>
+  <link to="PV1-2" value="O"/>
+  <link to="PV1-3.1" value="OPD"/>
 </map>

@@ -4,7 +4,9 @@
   <filter id="by-type" type="no-op" name="By type"/>
   <filter id="address" type="javascript" name="Address to lab" script="address.js"/>
   <output id="lab" type="mllp-client" name="To lab" port="$(LabPort)"/>
-  <output id="not-adt" type="sink" name="Not ADT"/>
+  <output id="not-adt" type="sink" name="Not ADT">
+    <note>The lab wants only admissions, transfers and discharges.</note>
+  </output>
   <connector from="pas" to="by-type"/>
   <connector from="by-type" to="address" label="ADT only" when="MSH-9.1 = 'ADT'"/>
   <connector from="by-type" port="no-match" to="not-adt"/>

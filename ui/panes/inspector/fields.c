@@ -133,6 +133,17 @@ static void show_placeholder(GtkWidget *label, GtkTextBuffer *buffer) {
   gtk_widget_set_visible(label, gtk_text_buffer_get_char_count(buffer) == 0);
 }
 
+static gboolean resize(GtkWidget *view, GdkFrameClock *clock, gpointer unused) {
+  gtk_widget_queue_resize(view);
+  return G_SOURCE_REMOVE;
+}
+
+/* A text view learns how its lines wrap only once it has been given its size, and then does not ask for more.
+ */
+static void on_wrapped(GtkWidget *view) {
+  gtk_widget_add_tick_callback(view, resize, NULL, NULL);
+}
+
 void rw_form_add_text_area(const RwForm *form, GtkListBox *list, const RwSetting *setting, gboolean is_code) {
   GtkWidget *view = g_object_new(GTK_TYPE_TEXT_VIEW, "wrap-mode", GTK_WRAP_WORD_CHAR, "accepts-tab", FALSE,
                                  "monospace", is_code, "height-request", 48, NULL);
@@ -144,6 +155,7 @@ void rw_form_add_text_area(const RwForm *form, GtkListBox *list, const RwSetting
   gtk_overlay_set_measure_overlay(GTK_OVERLAY(overlay), hint, TRUE);
   gtk_text_buffer_set_enable_undo(buffer, FALSE);
   rw_connect(buffer, "changed", show_placeholder, hint);
+  rw_connect(gtk_scrollable_get_vadjustment(GTK_SCROLLABLE(view)), "notify::upper", on_wrapped, view);
   rw_form_add_row(list, overlay);
   bind_field(form, view, setting, buffer, "end-user-action");
   rw_form_add_error_row(list, setting->key);
