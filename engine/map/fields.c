@@ -131,7 +131,8 @@ static void add_fields(RwMapSide *side, const RwMessage *message, const RwField 
     side->visits++;
     g_hash_table_insert(seen, found->pattern, GUINT_TO_POINTER(items + 1));
     field->title = field->title ? field->title : g_strdup(found->title);
-    field->is_expected |= found->span.data || rw_format_get_base(side->format) != &rw_hl7_format;
+    field->is_expected |= (with_values ? found->span.size > 0 : found->span.data != NULL) ||
+                          rw_format_get_base(side->format) != &rw_hl7_format;
     field->repeats |= found->repeats;
     field->has_parts |= found->shape >= RW_SHAPE_RECORD;
     if (found->shape >= RW_SHAPE_RECORD)

@@ -10,11 +10,24 @@
 
 #define MOST_SAMPLES 50U
 #define MOST_FROM_A_FILE 10U
+#define HEAD_SIZE 4096U
 #define LONGEST_RESULT 20000
 
 static gboolean has_field(const RwMessage *message, const RwPath *path) {
   g_autoptr(GPtrArray) values = rw_message_get_values(message, path, NULL);
   return values && values->len > 0 && values->pdata[0];
+}
+
+/* Routes may share a folder of samples, and nearly any text can be read as CSV. A flat file may look like a
+ * table. */
+static gboolean is_in_other_format(GFile *file, const RwFormat *format) {
+  g_autoptr(GMappedFile) mapped = g_mapped_file_new(g_file_peek_path(file), FALSE, NULL);
+  const RwSpan head =
+      mapped ? (RwSpan){g_mapped_file_get_contents(mapped), MIN(g_mapped_file_get_length(mapped), HEAD_SIZE)}
+             : (RwSpan){0};
+  const RwFormat *found = head.size > 0 ? rw_format_detect(head, g_file_peek_path(file)) : NULL;
+  const RwFormat *base = rw_format_get_base(format);
+  return found && found != base && !found->is_binary && !(found->is_tabular && base->needs_definition);
 }
 
 /* Only those that have @root, if it is not NULL. */
@@ -48,7 +61,8 @@ static void find_samples(const RwMapPreview *preview, const RwFormat *format, GP
       continue;
     g_autoptr(GPtrArray) files = rw_project_list_samples(project, route);
     for (guint j = 0; j < files->len; j++)
-      read_samples(files->pdata[j], format, root, messages, preview->samples);
+      if (!is_in_other_format(files->pdata[j], format))
+        read_samples(files->pdata[j], format, root, messages, preview->samples);
   }
 }
 
