@@ -13,7 +13,6 @@
 
 struct _RwFieldTree {
   GtkBox parent;
-  GtkLabel *heading;
   GtkEditable *entry;
   GtkToggleButton *filter;
   GtkListView *view;
@@ -199,7 +198,7 @@ void rw_field_tree_show(RwFieldTree *self, const RwMapSide *side, GHashTable *li
   self->done = done;
   g_autofree char *heading = g_strdup_printf(self->role == RW_TREE_SOURCE ? _("From %s") : _("To %s"),
                                              _(rw_map_side_get_format(side)->title));
-  gtk_label_set_text(self->heading, heading);
+  g_object_set(self->entry, "placeholder-text", heading, NULL);
   refill(self);
 }
 
@@ -252,7 +251,6 @@ static void rw_field_tree_class_init(RwFieldTreeClass *class) {
   g_signal_new("dropped", G_TYPE_FROM_CLASS(class), G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
                G_TYPE_STRING, G_TYPE_STRING);
   rw_pane_class_set_template(class, "field-tree");
-  rw_bind_child(class, RwFieldTree, heading);
   rw_bind_child(class, RwFieldTree, entry);
   rw_bind_child(class, RwFieldTree, filter);
   rw_bind_child(class, RwFieldTree, view);
