@@ -21,6 +21,19 @@ static void test_fault_33_quoting(void) {
   g_assert_cmpstr(rw_test_text(assemble(CSV, LIST("w\"x", "{\"k\":\"\"}", "n", "p\nq"), NULL)), ==, text);
 }
 
+static void test_formulas_stay_text(void) {
+  for (const char *const *text = LIST("=A1", " =1+1", "@SUM(A1)", "-2+3+cmd|x", "+LOG10(A1)"); *text;
+       text++) {
+    const char *guarded = rw_test_format("'%s", *text);
+    assert_get(assemble(CSV, LIST("a", *text), NULL), "a", guarded);
+    assert_get(rw_test_edit(make(CSV, "a,b\n1,2\n"), RW_EDIT_SET, "a", *text, NULL), "a", guarded);
+    assert_get(assemble(define("<format base='csv' formulas='true'/>"), LIST("a", *text), NULL), "a", *text);
+  }
+  for (const char *const *text = LIST("-5", "+44(0)20 7946 0000", "+ve (weak)", "=5", "-", "a=b", "@home");
+       *text; text++)
+    assert_get(assemble(CSV, LIST("a", *text), NULL), "a", *text);
+}
+
 static void test_layouts(void) {
   const char *const *texts =
       LIST("id;dose\n7;1,5\n8;2,5\n", (RW_UTF8_BOM "id\tdose\r7\t1,5\r8\t2,5"),
@@ -150,5 +163,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/formats/csv/long-file", test_long_file);
   g_test_add_func("/formats/csv/random", test_random);
   g_test_add_func("/formats/csv/csv-spectrum", test_csv_spectrum);
+  g_test_add_func("/formats/csv/formulas-stay-text", test_formulas_stay_text);
   return g_test_run();
 }

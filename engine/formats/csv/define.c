@@ -27,10 +27,11 @@ static gboolean add_name(const RwAttributes *field, GPtrArray *names) {
 RwDefinition *rw_csv_define(xmlNode *root, guint *line, GError **error) {
   const RwAttributes format = {root, NULL, line, error};
   RwCsvDefinition definition = usual;
-  if (!rw_attributes_check(&format,
-                           (const char *const[]){"base", "name", "separator", "header", "skip", NULL}) ||
+  if (!rw_attributes_check(
+          &format, (const char *const[]){"base", "name", "separator", "header", "formulas", "skip", NULL}) ||
       !rw_attributes_read_character(&format, "separator", &definition.separator) ||
       !rw_attributes_read_flag(&format, "header", &definition.has_header) ||
+      !rw_attributes_read_flag(&format, "formulas", &definition.writes_formulas) ||
       !rw_attributes_read_number(&format, "skip", 0, &definition.skip))
     return NULL;
   if (!definition.has_header && !definition.separator)

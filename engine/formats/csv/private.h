@@ -10,6 +10,7 @@
 typedef struct {
   char separator; /* 0 to tell it from the text */
   gboolean has_header;
+  gboolean writes_formulas;
   guint skip;
   GStrv names; /* nullable */
 } RwCsvDefinition;

@@ -9,8 +9,29 @@ static char get_separator(const RwCsvDefinition *definition) {
   return (char)(definition->separator ? definition->separator : ',');
 }
 
+/* Quotes do not keep a spreadsheet from running a cell. Numbers, telephone numbers and results such as “+ve”
+ * or “=5” can call nothing. */
+static gboolean is_formula(const char *text) {
+  text += strspn(text, " \t\r\n");
+  if (*text == '=')
+    return text[1 + strspn(text + 1, "0123456789.,= ")] != '\0';
+  if (!*text || !strchr("+-@", *text))
+    return FALSE;
+  for (const char *at = text + 1; *at; at++)
+    if (*at == '|' || *at == '!' ||
+        (*at == '(' && g_ascii_isalnum(at[-1]) && text + strspn(text, "+-0123456789 ") < at))
+      return TRUE;
+  return FALSE;
+}
+
+/* Newly allocated. */
+static char *keep_as_text(const RwCsvDefinition *definition, const char *text) {
+  return g_strconcat(!definition->writes_formulas && is_formula(text) ? "'" : "", text, NULL);
+}
+
 gboolean rw_csv_escape(const RwFormat *format, const char *text, GString *out, GError **error) {
-  rw_csv_quote(out, text, get_separator(rw_csv_get_definition(format)));
+  g_autofree char *value = keep_as_text(rw_csv_get_definition(format), text);
+  rw_csv_quote(out, value, get_separator(rw_csv_get_definition(format)));
   return TRUE;
 }
 
@@ -68,12 +89,13 @@ static gboolean add_column(const Change *change, guint *column, GError **error) 
 }
 
 /* A cell that was in quotes stays in them. */
-static gboolean set_cell(const Change *change, guint column, const char *value, GError **error) {
+static gboolean set_cell(const Change *change, guint column, const char *text, GError **error) {
   const RwCsvIndex *index = change->index;
   const RwSpan old = rw_csv_find_cell(index->row, index->separator, column);
   g_autofree char *before = old.data ? rw_csv_decode_cell(index, old, "", NULL) : NULL;
-  if (g_strcmp0(before, value) == 0)
+  if (g_strcmp0(before, text) == 0)
     return TRUE;
+  g_autofree char *value = keep_as_text(index->definition, text);
   g_autoptr(GString) quoted = g_string_new(NULL);
   g_autoptr(GString) written = g_string_new(NULL);
   if ((old.data && rw_span_has_prefix(old, "\"")) || (index->is_spaced && *value == ' '))
@@ -157,13 +179,15 @@ static gboolean place(Table *table, const RwCsvDefinition *definition, const RwP
   return TRUE;
 }
 
-static void append_row(GString *out, const GPtrArray *cells, char separator,
+static void append_row(GString *out, const GPtrArray *cells, const RwCsvDefinition *definition,
                        void (*quote)(GString *, const char *, char)) {
+  const char separator = get_separator(definition);
   g_autoptr(GString) row = g_string_new(NULL);
   for (guint i = 0; i < cells->len; i++) {
     if (i > 0)
       g_string_append_c(row, separator);
-    quote(row, cells->pdata[i] ? cells->pdata[i] : "", separator);
+    g_autofree char *text = keep_as_text(definition, cells->pdata[i] ? cells->pdata[i] : "");
+    quote(row, text, separator);
   }
   keep_row(row, separator);
   g_string_append_printf(out, "%s\r\n", row->str);
@@ -189,7 +213,7 @@ GBytes *rw_csv_assemble(const RwFormat *format, const RwPart *root, GError **err
   }
   GString *out = g_string_new(NULL);
   if (definition->has_header)
-    append_row(out, names, get_separator(definition), quote_name);
-  append_row(out, values, get_separator(definition), rw_csv_quote);
+    append_row(out, names, definition, quote_name);
+  append_row(out, values, definition, rw_csv_quote);
   return g_string_free_to_bytes(out);
 }
