@@ -87,7 +87,7 @@ static void test_flawed_rows(void) {
 
 static void test_edits(void) {
   const RwMessage *row = make(CSV, "a;b\r\n\"1\";2,5\r\n");
-  assert_edit(row, RW_EDIT_SET, "a", "=1+1", "a;b\r\n\"=1+1\";2,5\r\n");
+  assert_edit(row, RW_EDIT_SET, "a", "=1+1", "a;b\r\n\"'=1+1\";2,5\r\n");
   assert_edit(row, RW_EDIT_SET, "c", "x;y", "a;b;c\r\n\"1\";2,5;\"x;y\"\r\n");
   assert_get(rw_test_edit(row, RW_EDIT_REMOVE, "a", "", NULL), "b", "2,5");
   assert_edit(make(CSV, "a\n1\n"), RW_EDIT_SET, "a", "", "a\n\"\"\n");
