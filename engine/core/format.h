@@ -126,6 +126,8 @@ struct RwFormat {
   RwSource (*source)(const RwIndex *index);
   void (*list)(const RwIndex *index, const RwField *parent, RwFieldSet set, GArray *fields);
   char *(*read)(const RwIndex *index, const RwField *field, GError **error);
+  /* Nullable. Fails, saying where, if the message has text that `list` leaves out. */
+  gboolean (*check_listed)(const RwIndex *index, GError **error);
   /* Nullable. Whether `get` gives text for @path, which has no wildcard, or a literal or parts as they are
    * written. */
   RwShape (*shape_at)(const RwIndex *index, const RwPath *path);

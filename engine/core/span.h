@@ -45,3 +45,15 @@ static inline gboolean rw_span_is(RwSpan span, const char *text) {
 static inline void rw_string_append_span(GString *string, RwSpan span) {
   g_string_append_len(string, span.data, (gssize)span.size);
 }
+
+static inline guint rw_span_count_byte(RwSpan span, char byte, char unless_after) {
+  guint count = 0;
+  for (const char *at = span.data; (at = memchr(at, byte, (gsize)(rw_span_end(span) - at))); at++)
+    count += !unless_after || at == span.data || at[-1] != unless_after;
+  return count;
+}
+
+/* CR, LF and CR LF are each one. */
+static inline guint rw_span_count_line_ends(RwSpan span) {
+  return rw_span_count_byte(span, '\r', 0) + rw_span_count_byte(span, '\n', '\r');
+}

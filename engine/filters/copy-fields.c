@@ -1,5 +1,6 @@
 #include "engine/filters/items.h"
 #include "engine/filters/job.h"
+#include "engine/formats/xml/extract.h"
 
 #include <glib/gi18n.h>
 
@@ -10,6 +11,8 @@ static RwMessage *copy_item(const RwItem *item, GError **error) {
     return NULL;
   if (!value)
     return rw_item_edit(item, RW_EDIT_REMOVE, "", error);
+  if (rw_xml_has_parts(item->view, from))
+    return rw_xml_copy(item->view, from, item->message, item->path, FALSE, error);
   const RwEditKind kind = rw_item_find_writing(item, from);
   g_autofree char *old = NULL;
   if (kind == RW_EDIT_SET_RAW || !rw_item_read(item, item->path, &old, NULL) || g_strcmp0(old, value) != 0)

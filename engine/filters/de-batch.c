@@ -1,4 +1,5 @@
 #include "engine/filters/job.h"
+#include "engine/formats/json/json.h"
 #include "engine/formats/reader.h"
 #include "engine/formats/xml/extract.h"
 #include "engine/formats/xml/xml.h"
@@ -54,10 +55,19 @@ static gboolean emit_item(const RwJob *job, const RwFormat *format, const char *
   return part && rw_job_emit_part(job, part, place, error);
 }
 
+/* An item that stays in its format keeps its tags or quotes. For another format, its value is the message. */
+static GPtrArray *list_items(const RwMessage *message, const RwFormat *format, const RwPath *path,
+                             GError **error) {
+  const gboolean stays = rw_message_get_format(message) == format;
+  if (stays && format == &rw_xml_format)
+    return rw_xml_extract(message, path->text, error);
+  if (stays && format == &rw_json_format)
+    return rw_json_extract(message, path->text, error);
+  return rw_message_get_values(message, path, error);
+}
+
 static gboolean split_list(const RwJob *job, const RwFormat *format, const RwPath *path, GError **error) {
-  const gboolean stays_xml = format == &rw_xml_format && rw_message_get_format(job->message) == format;
-  g_autoptr(GPtrArray) items = stays_xml ? rw_xml_extract(job->message, path->text, error)
-                                         : rw_message_get_values(job->message, path, error);
+  g_autoptr(GPtrArray) items = list_items(job->message, format, path, error);
   for (guint i = 0; items && i < items->len; i++)
     if (!emit_item(job, format, items->pdata[i] ? items->pdata[i] : "", i + 1, error))
       return FALSE;

@@ -89,6 +89,9 @@ RwPart *rw_convert_item(const RwMessage *message, const RwField *item, const RwF
             _((from->list ? to : from)->title));
     return NULL;
   }
+  const RwIndex *index = rw_message_get_index(message, error);
+  if (!index || (from->check_listed && !from->check_listed(index, error)))
+    return NULL;
   g_autoptr(RwPart) tree =
       item->name ? rw_message_field_to_part(message, item, error) : rw_message_to_part(message, error);
   if (!tree || (!rw_convert_is_form(from) && !rw_convert_is_form(to)))

@@ -78,6 +78,17 @@ static GInputStream *open_stream(GInputStream *raw, GError **error) {
   return converter ? g_converter_input_stream_new(stream, G_CONVERTER(converter)) : NULL;
 }
 
+static void fail_unknown(GError **error) {
+  g_autoptr(GString) titles = g_string_new(NULL);
+  for (const RwFormat *const *format = rw_format_list(); *format; format++)
+    if ((*format)->recognise)
+      g_string_append_printf(titles, "%s%s", titles->len > 0 ? ", " : "", _((*format)->title));
+  rw_fail(
+      error, RW_ERROR_INVALID,
+      _("This is not a known kind of message. These are recognised: %s. Choose a format with --format, or with the route’s format"),
+      titles->str);
+}
+
 static RwReader *start(GInputStream *raw, const char *name, const RwFormat *format, RwEncoding encoding,
                        GError **error) {
   g_autoptr(RwReader) reader = g_new0(RwReader, 1);
@@ -90,8 +101,7 @@ static RwReader *start(GInputStream *raw, const char *name, const RwFormat *form
 
   reader->format = format ? format : rw_format_detect(unread(reader), name);
   if (!reader->format) {
-    rw_fail(error, RW_ERROR_INVALID,
-            _("This is not a known kind of message. An HL7 v2 message starts with MSH"));
+    fail_unknown(error);
     return NULL;
   }
   reader->split = (RwSplitState){.format = reader->format, .encoding = encoding};
@@ -126,17 +136,10 @@ gboolean rw_reader_has_envelope(const RwReader *reader) {
   return reader->split.had_envelope;
 }
 
-static guint count_byte(RwSpan span, char byte, char unless_after) {
-  guint count = 0;
-  for (const char *at = span.data; (at = memchr(at, byte, (gsize)(rw_span_end(span) - at))); at++)
-    count += !unless_after || at == span.data || at[-1] != unless_after;
-  return count;
-}
-
 static RwSpan consume(RwReader *reader, gsize size) {
   const RwSpan span = {unread(reader).data, size};
   reader->consumed += size;
-  reader->line += count_byte(span, '\r', 0) + count_byte(span, '\n', '\r');
+  reader->line += rw_span_count_line_ends(span);
   reader->line -= reader->after_return && span.data[0] == '\n';
   reader->after_return = span.data[size - 1] == '\r';
   return span;

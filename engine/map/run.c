@@ -1,5 +1,6 @@
 #include "engine/core/error.h"
 #include "engine/core/focus.h"
+#include "engine/formats/xml/xml.h"
 #include "engine/map/private.h"
 #include "engine/map/target.h"
 #include "engine/map/transformer.h"
@@ -96,6 +97,13 @@ static gboolean give_type(const RwMapRule *rule, Value *value, GError **error) {
   return value->text != NULL;
 }
 
+static gboolean copy_element(const Run *run, const RwMapRule *rule, const RwMessage *source, const char *path,
+                             GError **error) {
+  g_autofree char *text = rw_message_apply_focus(source, rule->source->text);
+  g_autoptr(RwPath) from = rw_path_parse(rw_message_get_format(source), text, error);
+  return from && rw_target_copy_element(run->target, path, source, from, error);
+}
+
 /* In a new message nothing is written for an empty source, since FHIR and its like forbid empty values. A row
  * has all its columns, though, and in a copy an empty source empties its target. */
 static gboolean run_link(const Run *run, const RwMapRule *rule, Frame frame, gboolean applies,
@@ -108,6 +116,8 @@ static gboolean run_link(const Run *run, const RwMapRule *rule, Frame frame, gbo
   g_autofree char *path = rw_focus_apply(frame.target, rule->to);
   if (!ok)
     return FALSE;
+  if (value.shape == RW_SHAPE_RECORD && run->map->target == &rw_xml_format)
+    return copy_element(run, rule, frame.source, path, error);
   if (text && (*text || !rule->source || run->map->starts_as_source))
     return rw_target_set(run->target, path, text, *text ? value.shape : RW_SHAPE_TEXT, error);
   return !run->map->target->is_tabular || rw_target_reserve(run->target, path, error);

@@ -1,16 +1,18 @@
 #include "engine/map/target.h"
 
+#include "engine/formats/xml/extract.h"
 #include "engine/formats/xml/xml.h"
 
 struct RwTarget {
   const RwFormat *format;
   RwMessage *message; /* the source, for as long as there is a tree */
   RwPart *tree;
+  gboolean is_new; /* all that it holds comes from rules */
 };
 
 RwTarget *rw_target_new(RwMessage *source, const RwFormat *format) {
   return g_memdup2(&(RwTarget){format ? format : rw_message_get_format(source), rw_message_ref(source),
-                               format ? rw_part_new("", format->root_shape) : NULL},
+                               format ? rw_part_new("", format->root_shape) : NULL, format != NULL},
                    sizeof(RwTarget));
 }
 
@@ -63,20 +65,32 @@ static void set_part(const RwTarget *target, RwPart *part, const char *value, Rw
   }
 }
 
+static gboolean set_in_tree(const RwTarget *target, const char *path, const char *value, RwShape shape,
+                            GError **error) {
+  g_autoptr(GArray) steps = list_steps(target, path, error);
+  if (steps)
+    set_part(target, rw_part_reach(target->tree, steps), value, shape);
+  return steps != NULL;
+}
+
+/* A tree holds no notation, so from here on the message is edited. It has a place at @path. */
+static gboolean leave_tree(RwTarget *target, const char *path, GError **error) {
+  return !target->tree || (set_in_tree(target, path, "", RW_SHAPE_TEXT, error) &&
+                           replace(target, rw_target_finish(target, error)));
+}
+
 gboolean rw_target_set(RwTarget *target, const char *path, const char *value, RwShape shape, GError **error) {
-  if (target->tree) {
-    g_autoptr(GArray) steps = list_steps(target, path, error);
-    if (!steps)
-      return FALSE;
-    set_part(target, rw_part_reach(target->tree, steps), shape < RW_SHAPE_RECORD ? value : "",
-             shape == RW_SHAPE_LITERAL ? shape : RW_SHAPE_TEXT);
-    if (shape < RW_SHAPE_RECORD)
-      return TRUE;
-    /* A tree holds no notation, so from here on the message is edited. */
-    if (!replace(target, rw_target_finish(target, error)))
-      return FALSE;
-  }
-  return edit(target, shape == RW_SHAPE_TEXT ? RW_EDIT_SET : RW_EDIT_SET_RAW, path, value, error);
+  if (target->tree && shape < RW_SHAPE_RECORD)
+    return set_in_tree(target, path, value, shape, error);
+  return leave_tree(target, path, error) &&
+         edit(target, shape == RW_SHAPE_TEXT ? RW_EDIT_SET : RW_EDIT_SET_RAW, path, value, error);
+}
+
+gboolean rw_target_copy_element(RwTarget *target, const char *path, const RwMessage *source,
+                                const RwPath *from, GError **error) {
+  g_autoptr(RwPath) to = rw_path_parse(target->format, path, error);
+  return to && leave_tree(target, path, error) &&
+         replace(target, rw_xml_copy(source, from, target->message, to, target->is_new, error));
 }
 
 gboolean rw_target_reserve(RwTarget *target, const char *path, GError **error) {

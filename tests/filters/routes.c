@@ -5,6 +5,7 @@
 #include "engine/filters/archive.h"
 #include "engine/formats/formats.h"
 #include "engine/lookup/miss.h"
+#include "tests/support/orders.h"
 #include "tests/support/rig.h"
 #include "tests/support/site.h"
 
@@ -103,6 +104,22 @@ static void test_copy_fields(void) {
       "{\"n\":1.0,\"s\":\"2\",\"o\":[1],\"a\":1.0,\"b\":\"2\",\"c\":[1]}");
   assert_fails("hl7", ROWS("copy-fields", "", "<copy from='OBX[*]-3' to='MSH-5'/>"), RESULT,
                "several places");
+}
+
+#define COPY(from, to) ROWS("copy-fields", "", "<copy from=\"" from "\" to=\"" to "\"/>")
+#define NAME "<n use='L'><f>Doe</f></n>"
+
+static void test_copy_elements(void) {
+  assert_pass("xml", COPY("/p/n", "/p/m"), "<p>" NAME "</p>", "<p>" NAME "<m use='L'><f>Doe</f></m></p>");
+  assert_pass("xml", COPY("/p/n", "/p/m[old]"), "<p>" NAME "<m k='1'><old/></m></p>",
+              "<p>" NAME "<m use='L'><f>Doe</f></m></p>");
+  assert_pass("xml", COPY("/p/i[*]/c", "/p/i[*]/d"), "<p><i><c k='1'/></i><i><c k='2'>x</c></i></p>",
+              "<p><i><c k='1'/><d k='1'/></i><i><c k='2'>x</c><d k='2'>x</d></i></p>");
+  assert_pass("xml", COPY("/p/c", "/p/@v"), "<p><c k='1'>x</c></p>", "<p v=\"x\"><c k='1'>x</c></p>");
+  assert_pass(
+      "xml", COPY("/p/q/n", "/p/m"), "<p xmlns:a='urn:a'><q xmlns:b='urn:b'><n><a:x/><b:x/></n></q></p>",
+      "<p xmlns:a='urn:a'><q xmlns:b='urn:b'><n><a:x/><b:x/></n></q><m xmlns:b=\"urn:b\"><a:x/><b:x/></m></p>");
+  assert_fails("xml", COPY("/p/n", "/p/@v"), "<p>" NAME "</p>", "/p/n has elements within it, which /p/@v");
 }
 
 static void test_remove_fields(void) {
@@ -253,6 +270,9 @@ static void test_de_batch(void) {
   assert_fails("raw", ONE("de-batch", "format='hl7' on-flaw='error'"), "BHS|^~\\&\r" MSH "BTS|3\r", "BTS");
 
   assert_pass("json", ONE("de-batch", "path='/entry/*'"), "{\"entry\":[{\"a\":1.0},{}]}", "{\"a\":1.0} ¦ {}");
+  assert_pass("json", ONE("de-batch", "path='/*'"), "[\"a\\n\", \"1\", 1, \"\", null]",
+              "\"a\\n\" ¦ \"1\" ¦ 1 ¦ \"\" ¦ null");
+  assert_pass("json", ONE("de-batch", "path='/*' format='hl7'"), "[\"MSH|^~\\\\&|A\\r\"]", "MSH|^~\\&|A\r");
   assert_pass("xml", ONE("de-batch", "path='/a/b[*]'"),
               "<a xmlns:p='urn:p'><b p:n='1'/><b xmlns:p='urn:q'>x</b></a>",
               "<b xmlns:p=\"urn:p\" p:n='1'/> ¦ <b xmlns:p='urn:q'>x</b>");
@@ -367,6 +387,37 @@ static void test_csv_rows(void) {
   assert_pass("csv", ONE("replace", "path='a' find='x' with=','"), "a,b\n1x2,3\n", "a,b\n\"1,2\",3\n");
 }
 
+static void test_flat_files_are_validated(void) {
+  rw_test_write("project/formats/orders.format.xml", RW_TEST_ORDERS_FORMAT);
+  assert_pass("orders", ONE("validate", ""), "O,Doe,20240229\nI,5\n", "O,Doe,20240229\nI,5\n");
+  assert_fails("orders", ONE("validate", ""), "O,Doe,20230229\nI,5\nI,five\n", "Order/Day is not a date");
+  assert_cause("Order/Item[2]/Amount is not a number");
+}
+
+#define ISA \
+  "ISA*00*          *00*          *ZZ*A              *ZZ*B              *240101*1200*^*00501*000000001*0*P*:~"
+#define X12(sets, count) ISA "GS*HC*A*B*20240101*1200*7*X*005010~" sets "GE*" count "*7~IEA*1*000000001~"
+#define EDIFACT(messages, count) "UNB+UNOA:3+A+B+240101:1200+9'" messages "UNZ+" count "+9'"
+
+static void test_edi_fields_are_set(void) {
+  assert_pass("x12",
+              ROWS("set-fields", "",
+                   "<field path='REF[*]-2' value='${REF[*]-1}x'/><field path='NTE-2' value='${GS-2}'/>"),
+              X12("ST*837*1~REF*A~REF*B*2~SE*4*1~", "1"),
+              X12("ST*837*1~REF*A*Ax~REF*B*Bx~NTE**A~SE*5*1~", "1"));
+  assert_fails("x12", ROWS("set-fields", "", "<field path='REF-2' value='a*b'/>"),
+               X12("ST*837*1~SE*2*1~", "1"), "REF-2");
+  assert_pass("edifact", ROWS("set-fields", "", "<field path='FTX-4.2' value='a+b'/>"),
+              EDIFACT("UNH+1+ORDERS'UNT+2+1'", "1"), EDIFACT("UNH+1+ORDERS'FTX++++:a?+b'UNT+3+1'", "1"));
+}
+
+static void test_edi_is_de_batched(void) {
+  assert_pass("x12", ONE("de-batch", ""), X12("ST*837*1~SE*2*1~ST*837*2~SE*2*2~", "2"),
+              X12("ST*837*1~SE*2*1~", "1") " ¦ " X12("ST*837*2~SE*2*2~", "1"));
+  assert_pass("edifact", ONE("de-batch", ""), EDIFACT("UNH+1+ORDERS'UNT+2+1'UNH+2+ORDERS'UNT+2+2'", "2"),
+              EDIFACT("UNH+1+ORDERS'UNT+2+1'", "1") " ¦ " EDIFACT("UNH+2+ORDERS'UNT+2+2'", "1"));
+}
+
 /* The first engine cannot deliver. The second sends the zip down the error path, where the snapshot is
  * loaded. */
 static void test_snapshot_survives_a_restart(void) {
@@ -387,6 +438,7 @@ int main(int argc, char **argv) {
   rw_test_init(&argc, &argv);
   g_test_add_func("/filters/routes/set-fields", test_set_fields);
   g_test_add_func("/filters/routes/copy-fields", test_copy_fields);
+  g_test_add_func("/filters/routes/copy-elements", test_copy_elements);
   g_test_add_func("/filters/routes/remove-fields", test_remove_fields);
   g_test_add_func("/filters/routes/replace", test_replace);
   g_test_add_func("/filters/routes/translate", test_translate);
@@ -409,6 +461,9 @@ int main(int argc, char **argv) {
                   test_waiting_message_keeps_its_definition);
   g_test_add_func("/filters/routes/validation-lists-each-finding", test_validation_lists_each_finding);
   g_test_add_func("/filters/routes/csv-rows", test_csv_rows);
+  g_test_add_func("/filters/routes/flat-files-are-validated", test_flat_files_are_validated);
+  g_test_add_func("/filters/routes/edi-fields-are-set", test_edi_fields_are_set);
+  g_test_add_func("/filters/routes/edi-is-de-batched", test_edi_is_de_batched);
   g_test_add_func("/filters/routes/snapshot-survives-a-restart", test_snapshot_survives_a_restart);
   return g_test_run();
 }

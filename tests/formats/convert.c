@@ -1,5 +1,6 @@
 #include "engine/formats/convert-private.h"
 #include "tests/formats/documents.h"
+#include "tests/support/orders.h"
 #include "tests/support/process.h"
 
 static RwMessage *convert(const RwMessage *message, const RwFormat *to) {
@@ -148,6 +149,35 @@ static void test_files_come_back_from_both_forms(void) {
   }
 }
 
+static void test_flat_files_come_back(void) {
+  const char *format = rw_test_write("orders.format.xml", RW_TEST_ORDERS_FORMAT);
+  const char *file = "O,Doe^Ann,20240229\nI,5\nI,\"7,5\"\nO,Roe^,\nwhat\nI,1\n";
+  for (const char *const *form = (const char *const[]){"json", "xml", NULL}; *form; form++) {
+    g_auto(RwResult) result =
+        RW_CLI("convert", "--format", format, "--to", *form, rw_test_write("in.txt", file));
+    g_assert_cmpstr(run_convert(format, "form", result.out), ==, file);
+  }
+}
+
+static void assert_refused(const char *format, const char *text, const char *cause) {
+  g_auto(RwResult) result =
+      RW_CLI("convert", "--format", format, "--to", "json", rw_test_write("in.txt", text));
+  g_assert_cmpint(result.status, ==, 1);
+  rw_assert_contains(result.err, cause);
+}
+
+static void test_no_text_is_left_out(void) {
+  assert_refused("hl7", H("M1") "\r\n\r\nNTE|1||a long\r\nline\r\nPID|1\r\n",
+                 "Line 4 of the message, “line”, is not a segment");
+  const char *format = rw_test_write("orders.format.xml", RW_TEST_ORDERS_FORMAT);
+  assert_refused(format, "O,Doe,\nI,5\nI,7,50\n", "Order/Item[2] has text after its last field");
+  assert_refused(
+      rw_test_write("row.format.xml",
+                    "<format base='flat'><record name='Row'><field name='A' width='2'/></record></format>"),
+      "ab  \nabc\n", "in.txt:2: error: Row has text after");
+  assert_refused(format, "O,Doe^Ann^B,\n", "Order/Name has text after its last field");
+}
+
 static void test_rows_come_from_what_people_write(void) {
   const char *table = "a,b\r\n1,\r\n,x\r\n";
   g_assert_cmpstr(run_convert("csv", "1.json", quoted("[{'a':1},{'b':'x','a':null}]")), ==, table);
@@ -195,6 +225,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/formats/convert/a-failure-leaves-the-output-alone",
                   test_a_failure_leaves_the_output_alone);
   g_test_add_func("/formats/convert/files-come-back-from-both-forms", test_files_come_back_from_both_forms);
+  g_test_add_func("/formats/convert/flat-files-come-back", test_flat_files_come_back);
+  g_test_add_func("/formats/convert/no-text-is-left-out", test_no_text_is_left_out);
   g_test_add_func("/formats/convert/rows-come-from-what-people-write", test_rows_come_from_what_people_write);
   g_test_add_func("/formats/convert/csv-spectrum-gives-its-json", test_csv_spectrum_gives_its_json);
   return g_test_run();

@@ -111,6 +111,7 @@ static void test_content_then_name_tell_the_format(void) {
   g_assert_true(rw_reader_get_format(by_name) == &rw_hl7_format);
   g_autoptr(GError) error = NULL;
   g_assert_null(open_bytes("in.txt", rw_span_of_string("hello"), &error));
+  rw_assert_contains(error->message, "HL7 v2, X12, EDIFACT, XML, JSON, CSV. Choose a format with --format");
   rw_assert_invalid(&error, "not a known kind");
 }
 

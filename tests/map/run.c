@@ -1,5 +1,6 @@
 /* Maps within routes: what they make, and how they fail. */
 
+#include "tests/support/orders.h"
 #include "tests/support/rig.h"
 
 #define MSH H("M1") "\r"
@@ -96,6 +97,74 @@ static void test_formats(void) {
              "UNH+1+ORDERS:D:96A:UN'NAD+BY+A?+B:9'UNT+3+1'", "{'party':'A+B'}");
 }
 
+static void test_elements_take_the_name_of_their_target(void) {
+  const char *text = "<a xmlns:p='urn:p'><n use='L'><p:f>Doe</p:f></n><n><g/></n></a>";
+  const char *made = map(
+      "xml", "xml",
+      "<each from='/a/n[*]' to='/b/m[*]'><link value='${@index}' to='/b/m[*]/@id'/><link from='/a/n[*]' to='/b/m[*]'/></each>",
+      text);
+  rw_assert_contains(made, "<m id=\"1\" xmlns:p=\"urn:p\" use='L'><p:f>Doe</p:f></m>");
+  rw_assert_contains(made, "<m id=\"2\"><g/></m>");
+  rw_assert_contains(map("xml", "xml", "<link from='/a/n[2]' to='/b'/>", text), "\n<b><g/></b>");
+  assert_map("xml", COPY("xml"), "<link from='/a/n' to='/a/m'/>", "<a><n><g/></n><m k='1'>x</m></a>",
+             "<a><n><g/></n><m><g/></m></a>");
+}
+
+#define ORDER_JSON "{\"name\": \"O'Neil, A\", \"items\": [5, 7]}"
+
+static void test_edi(void) {
+  const char *x12 = map(
+      "json", "x12",
+      "<link value='850' to='ST-1'/><link value='0001' to='ST-2'/><link from='/name' to='N1-2'/>"
+      "<each from='/items/*' to='PO1[*]'><link from='/items/*' to='PO1[*]-2'/><link value='${@index}' to='PO1[*]/REF-2'/></each>"
+      "<link value='000000009' to='ISA-13'/><link value='3' to='GS-6'/>",
+      ORDER_JSON);
+  g_assert_true(g_str_has_prefix(x12, "ISA*00*"));
+  rw_assert_contains(
+      x12,
+      "~\nGS******3~\nST*850*0001~\nN1**O'Neil, A~\nPO1**5~\nREF**1~\nPO1**7~\nREF**2~\nSE*7*0001~\nGE*1*3~\nIEA*1*000000009~\n");
+  assert_map(
+      "x12", "json",
+      "<each from='PO1[*]' to='/*'><link from='PO1[*]-2' to='/*/q' as='number'/><link from='PO1[*]/REF-2' to='/*/n'/></each>",
+      x12, "[{'q':5,'n':'1'},{'q':7,'n':'2'}]");
+  assert_map(
+      "json", "edifact",
+      "<link value='1' to='UNH-1'/><link from='/name' to='NAD-4.1'/>"
+      "<each from='/items/*' to='LIN[*]'><link value='${@index}' to='LIN[*]-1'/><link from='/items/*' to='LIN[*]/QTY-1.2'/></each>",
+      ORDER_JSON, "UNH+1'\nNAD++++O?'Neil, A'\nLIN+1'\nQTY+:5'\nLIN+2'\nQTY+:7'\nUNT+7+1'\n");
+}
+
+static void test_flat_files(void) {
+  rw_test_write("project/formats/orders.format.xml", RW_TEST_ORDERS_FORMAT);
+  const char *expected = "O,\"O'Neil, A\",\nI,5\nI,7\n";
+  assert_map(
+      "json", "orders",
+      "<each from='/items/*' to='Order/Item[*]'><link from='/items/*' to='Order/Item[*]/Amount'/></each>"
+      "<link from='/name' to='Order/Name.Family'/>",
+      ORDER_JSON, expected);
+  assert_map(
+      "json", "orders",
+      "<link from='/name' to='Name.Family'/><each from='/items/*' to='Item[*]'><link from='/items/*' to='Item[*]/Amount'/></each>",
+      ORDER_JSON, expected);
+  assert_map(
+      "orders", "json",
+      "<link from='Name.Given' to='/n'/><each from='Item[*]' to='/i/*'><link from='Item[*]/Amount' to='/i/*' as='number'/></each>",
+      "O,Doe^Ann,\nI,5\nI,7\n", "{'n':'Ann','i':[5,7]}");
+}
+
+static void test_long_lists(void) {
+  g_autoptr(GString) hl7 = g_string_new("MSH|^~\\&\rOBR|1\r");
+  for (guint i = 1; i <= 10000; i++)
+    g_string_append_printf(hl7, "OBX|||||%u\rNTE|||n%u\r", i, i);
+  map("hl7", "json",
+      "<each from='OBX[*]' to='/*'><link from='OBX[*]-5' to='/*/v' as='number'/><link from='OBX[*]/NTE-3' to='/*/n'/></each>",
+      hl7->str);
+  assert_map(
+      "json", "hl7",
+      "<link value='1' to='OBR-1'/><each from='/*' to='OBX[*]'><link from='/*/v' to='OBX[*]-5'/><link from='/*/n' to='OBX[*]/NTE-3'/></each>",
+      rw_test_text(rw_rig_last_accepted(rig, "out")), hl7->str);
+}
+
 static void test_transformers(void) {
   rw_test_write("project/tables/codes.csv", "code,site,name\nF,SF,female\nF,XX,other\n");
   rw_test_write("project/lib/words.js", "exports.twice = value => value + value;");
@@ -160,6 +229,10 @@ int main(int argc, char **argv) {
   g_test_add_func("/map/modes", test_modes);
   g_test_add_func("/map/copy", test_copy);
   g_test_add_func("/map/formats", test_formats);
+  g_test_add_func("/map/elements-take-the-name-of-their-target", test_elements_take_the_name_of_their_target);
+  g_test_add_func("/map/edi", test_edi);
+  g_test_add_func("/map/flat-files", test_flat_files);
+  g_test_add_func("/map/long-lists", test_long_lists);
   g_test_add_func("/map/transformers", test_transformers);
   g_test_add_func("/map/submap", test_submap);
   g_test_add_func("/map/failures", test_failures);

@@ -27,6 +27,7 @@ const RwFormat rw_flat_format = {
     .source = rw_buffer_get_source,
     .list = rw_flat_list,
     .read = rw_flat_read,
+    .check_listed = rw_flat_check_listed,
     .steps = rw_flat_add_steps,
     .assemble = rw_flat_assemble,
     .escape = rw_flat_escape,

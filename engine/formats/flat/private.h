@@ -136,3 +136,4 @@ GBytes *rw_flat_assemble(const RwFormat *format, const RwPart *root, GError **er
 
 /* validate.c */
 void rw_flat_validate(const RwIndex *base, GPtrArray *findings);
+gboolean rw_flat_check_listed(const RwIndex *base, GError **error);

@@ -1,5 +1,6 @@
 /* Checks a message against its schema. */
 
+#include "engine/core/error.h"
 #include "engine/formats/flat/private.h"
 
 #include <glib/gi18n.h>
@@ -97,4 +98,44 @@ static void check_within(const RwFlatIndex *index, const RwField *parent, GPtrAr
 
 void rw_flat_validate(const RwIndex *base, GPtrArray *findings) {
   check_within(rw_flat_cast(base), NULL, findings);
+}
+
+static gboolean fail_overflowing(const char *place, GError **error) {
+  return rw_fail(error, RW_ERROR_INVALID,
+                 _("%s has text after its last field, which would be lost. Add a field for it to the format"),
+                 place);
+}
+
+/* What cannot be read is reported when it is read. */
+static gboolean overflows(const RwFlatIndex *index, const RwField *field) {
+  const RwFlatNode *node = index->schema->nodes->pdata[field->marks[1]];
+  const RwFlatRecord *record = index->records->pdata[field->marks[0]];
+  if (node->is_record)
+    return rw_flat_overflows(&record->line, rw_flat_is_utf8(index->buffer.source.charset));
+  g_autofree char *text = rw_flat_read((const RwIndex *)index, field, NULL);
+  return text && rw_flat_overflows(&(RwFlatLine){.node = node, .span = rw_span_of_string(text)}, TRUE);
+}
+
+static gboolean check_listed_within(const RwFlatIndex *index, const RwField *parent, GError **error) {
+  g_autoptr(GArray) fields = rw_fields_new();
+  rw_flat_list((const RwIndex *)index, parent, RW_FIELDS_PRESENT, fields);
+  for (guint i = 0; i < fields->len; i++) {
+    const RwField *field = &g_array_index(fields, RwField, i);
+    const RwFlatNode *node = index->schema->nodes->pdata[field->marks[1]];
+    /* The schema's only record is not listed itself. */
+    if (!parent && i == 0 && !node->is_record &&
+        overflows(index, &(RwField){.marks = {field->marks[0], node->parent->number}}))
+      return fail_overflowing(node->parent->name, error);
+    if (field->shape < RW_SHAPE_RECORD)
+      continue;
+    if (overflows(index, field))
+      return fail_overflowing(field->path, error);
+    if (!check_listed_within(index, field, error))
+      return FALSE;
+  }
+  return TRUE;
+}
+
+gboolean rw_flat_check_listed(const RwIndex *base, GError **error) {
+  return check_listed_within(rw_flat_cast(base), NULL, error);
 }

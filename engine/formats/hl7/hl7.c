@@ -29,6 +29,7 @@ const RwFormat rw_hl7_format = {
     .count = rw_hl7_count,
     .list = rw_hl7_list,
     .read = rw_hl7_read,
+    .check_listed = rw_hl7_check_listed,
     .steps = rw_hl7_steps,
     .assemble = rw_hl7_assemble,
     .validate = rw_hl7_validate,

@@ -200,6 +200,7 @@ const char *rw_hl7_check_type(const char *type, const char *text);
 
 /* validate.c */
 void rw_hl7_validate(const RwIndex *base, GPtrArray *findings);
+gboolean rw_hl7_check_listed(const RwIndex *index, GError **error);
 
 /* define.c */
 RwDefinition *rw_hl7_define(xmlNode *root, guint *line, GError **error);

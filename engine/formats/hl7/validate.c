@@ -1,5 +1,6 @@
 /* Checks a message against its version's dictionary. */
 
+#include "engine/core/error.h"
 #include "engine/formats/hl7/dictionary.h"
 #include "engine/formats/hl7/layout.h"
 
@@ -173,4 +174,20 @@ void rw_hl7_validate(const RwIndex *base, GPtrArray *findings) {
     for (; gap < gaps->len && g_array_index(gaps, RwHl7Gap, gap).before == i + 1; gap++)
       report_gap(&checker, &g_array_index(gaps, RwHl7Gap, gap));
   }
+}
+
+gboolean rw_hl7_check_listed(const RwIndex *index, GError **error) {
+  const RwHl7Index *hl7 = rw_hl7_cast(index);
+  for (guint i = 0; i < hl7->segments->len; i++) {
+    char id[4];
+    if (rw_hl7_read_id(hl7, i, id))
+      continue;
+    const RwSpan line = rw_hl7_segment(hl7, i);
+    g_autofree char *shown = quote(line);
+    return rw_fail(
+        error, RW_ERROR_INVALID,
+        _("Line %u of the message, “%s”, is not a segment and would be lost. If a long line was wrapped, join it again"),
+        1 + rw_span_count_line_ends(rw_span_between(hl7->body.data, line.data)), shown);
+  }
+  return TRUE;
 }

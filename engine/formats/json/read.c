@@ -154,3 +154,18 @@ RwShape rw_json_shape_at(const RwIndex *index, const RwPath *path) {
     return RW_SHAPE_TEXT;
   return strchr("[{", rw_json_kind(json, found->pdata[0])) ? RW_SHAPE_RECORD : RW_SHAPE_LITERAL;
 }
+
+GPtrArray *rw_json_extract(const RwMessage *message, const char *path, GError **error) {
+  const RwJsonIndex *json = (const RwJsonIndex *)rw_message_get_index(message, error);
+  g_autoptr(RwPath) parsed = json ? rw_path_parse(&rw_json_format, path, error) : NULL;
+  if (!parsed)
+    return NULL;
+  const RwJsonPath *pointer = (const RwJsonPath *)parsed;
+  g_autoptr(GPtrArray) found = find(json, pointer, pointer->count);
+  GPtrArray *values = g_ptr_array_new_with_free_func(g_free);
+  for (guint i = 0; i < found->len; i++) {
+    const RwSpan span = found->pdata[i] ? rw_json_span(json, found->pdata[i]) : (RwSpan){NULL, 0};
+    g_ptr_array_add(values, g_strndup(span.data, span.size));
+  }
+  return values;
+}
