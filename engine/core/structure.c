@@ -37,7 +37,7 @@ GPtrArray *rw_message_list_paths(const RwMessage *message, GError **error) {
   return paths;
 }
 
-static gboolean fill_part(const RwMessage *message, const RwField *field, RwPart *part, GError **error) {
+gboolean rw_message_fill_part(const RwMessage *message, const RwField *field, RwPart *part, GError **error) {
   part->repeats = field && field->repeats;
   if (field && field->shape < RW_SHAPE_RECORD) {
     part->value = rw_message_read_field(message, field, error);
@@ -46,7 +46,7 @@ static gboolean fill_part(const RwMessage *message, const RwField *field, RwPart
   g_autoptr(GArray) fields = rw_message_list_fields(message, field, RW_FIELDS_PRESENT, error);
   for (guint i = 0; fields && i < fields->len; i++) {
     const RwField *inner = &g_array_index(fields, RwField, i);
-    if (!fill_part(message, inner, rw_part_add(part, inner->name, inner->shape), error))
+    if (!rw_message_fill_part(message, inner, rw_part_add(part, inner->name, inner->shape), error))
       return FALSE;
   }
   return fields != NULL;
@@ -54,12 +54,12 @@ static gboolean fill_part(const RwMessage *message, const RwField *field, RwPart
 
 RwPart *rw_message_field_to_part(const RwMessage *message, const RwField *field, GError **error) {
   g_autoptr(RwPart) part = rw_part_new(field->name, field->shape);
-  return fill_part(message, field, part, error) ? g_steal_pointer(&part) : NULL;
+  return rw_message_fill_part(message, field, part, error) ? g_steal_pointer(&part) : NULL;
 }
 
 RwPart *rw_message_to_part(const RwMessage *message, GError **error) {
   g_autoptr(RwPart) root = rw_part_new("", rw_message_get_format(message)->root_shape);
-  return fill_part(message, NULL, root, error) ? g_steal_pointer(&root) : NULL;
+  return rw_message_fill_part(message, NULL, root, error) ? g_steal_pointer(&root) : NULL;
 }
 
 RwMessage *rw_message_with_part(const RwMessage *message, const RwFormat *format, const RwPart *root,

@@ -18,6 +18,8 @@ GPtrArray *rw_message_list_paths(const RwMessage *message, GError **error);
 RwPart *rw_message_to_part(const RwMessage *message, GError **error);
 /* The same for one @field, whose name it has. */
 RwPart *rw_message_field_to_part(const RwMessage *message, const RwField *field, GError **error);
+/* Gives @part the value of @field, or adds the parts of @field to those that it has. */
+gboolean rw_message_fill_part(const RwMessage *message, const RwField *field, RwPart *part, GError **error);
 
 /* A new message in @format, and in UTF-8, with the properties of @message. */
 RwMessage *rw_message_with_part(const RwMessage *message, const RwFormat *format, const RwPart *root,

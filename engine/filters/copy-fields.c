@@ -12,7 +12,7 @@ static RwMessage *copy_item(const RwItem *item, GError **error) {
   if (!value)
     return rw_item_edit(item, RW_EDIT_REMOVE, "", error);
   if (rw_xml_has_parts(item->view, from))
-    return rw_xml_copy(item->view, from, item->message, item->path, FALSE, error);
+    return rw_xml_copy(item->view, from, item->message, item->path, error);
   const RwEditKind kind = rw_item_find_writing(item, from);
   g_autofree char *old = NULL;
   if (kind == RW_EDIT_SET_RAW || !rw_item_read(item, item->path, &old, NULL) || g_strcmp0(old, value) != 0)

@@ -1,5 +1,6 @@
 #include "engine/core/error.h"
 #include "engine/core/focus.h"
+#include "engine/formats/xml/extract.h"
 #include "engine/formats/xml/xml.h"
 #include "engine/map/private.h"
 #include "engine/map/target.h"
@@ -33,8 +34,7 @@ typedef struct {
 } Value;
 
 static gboolean is_null(const RwMessage *source, const RwPath *path, const char *text) {
-  g_autoptr(GArray) nulls =
-      text && strlen(text) <= strlen("null") ? rw_message_find_nulls(source, path, NULL) : NULL;
+  g_autoptr(GArray) nulls = strlen(text) <= strlen("null") ? rw_message_find_nulls(source, path, NULL) : NULL;
   return nulls && g_array_index(nulls, gboolean, 0);
 }
 
@@ -52,7 +52,8 @@ static gboolean read_value(const Run *run, const RwMapRule *rule, const RwMessag
 
   const RwFormat *format = rw_message_get_format(source);
   const gboolean is_foreign = rw_format_get_base(format) != rw_format_get_base(run->map->target);
-  if ((is_foreign || rule->transformers->len > 0) && is_null(source, rule->source, value->text))
+  if (value->text && (is_foreign || rule->transformers->len > 0) &&
+      is_null(source, rule->source, value->text))
     *value->text = '\0';
   if (value->text && !is_foreign && rule->transformers->len == 0)
     value->shape = rw_message_get_shape(source, rule->source);
@@ -97,11 +98,9 @@ static gboolean give_type(const RwMapRule *rule, Value *value, GError **error) {
   return value->text != NULL;
 }
 
-static gboolean copy_element(const Run *run, const RwMapRule *rule, const RwMessage *source, const char *path,
-                             GError **error) {
-  g_autofree char *text = rw_message_apply_focus(source, rule->source->text);
-  g_autoptr(RwPath) from = rw_path_parse(rw_message_get_format(source), text, error);
-  return from && rw_target_copy_element(run->target, path, source, from, error);
+static gboolean copies_element(const Run *run, const RwMapRule *rule, const RwMessage *source) {
+  return run->map->target == &rw_xml_format && rule->source && rule->transformers->len == 0 &&
+         !rw_outline_get(rule->node, "as") && rw_xml_has_parts(source, rule->source);
 }
 
 /* In a new message nothing is written for an empty source, since FHIR and its like forbid empty values. A row
@@ -116,8 +115,8 @@ static gboolean run_link(const Run *run, const RwMapRule *rule, Frame frame, gbo
   g_autofree char *path = rw_focus_apply(frame.target, rule->to);
   if (!ok)
     return FALSE;
-  if (value.shape == RW_SHAPE_RECORD && run->map->target == &rw_xml_format)
-    return copy_element(run, rule, frame.source, path, error);
+  if (text && copies_element(run, rule, frame.source))
+    return rw_target_copy_element(run->target, path, frame.source, rule->source, text, error);
   if (text && (*text || !rule->source || run->map->starts_as_source))
     return rw_target_set(run->target, path, text, *text ? value.shape : RW_SHAPE_TEXT, error);
   return !run->map->target->is_tabular || rw_target_reserve(run->target, path, error);

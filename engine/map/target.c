@@ -1,5 +1,6 @@
 #include "engine/map/target.h"
 
+#include "engine/formats/json/json.h"
 #include "engine/formats/xml/extract.h"
 #include "engine/formats/xml/xml.h"
 
@@ -7,12 +8,11 @@ struct RwTarget {
   const RwFormat *format;
   RwMessage *message; /* the source, for as long as there is a tree */
   RwPart *tree;
-  gboolean is_new; /* all that it holds comes from rules */
 };
 
 RwTarget *rw_target_new(RwMessage *source, const RwFormat *format) {
   return g_memdup2(&(RwTarget){format ? format : rw_message_get_format(source), rw_message_ref(source),
-                               format ? rw_part_new("", format->root_shape) : NULL, format != NULL},
+                               format ? rw_part_new("", format->root_shape) : NULL},
                    sizeof(RwTarget));
 }
 
@@ -58,6 +58,8 @@ static gboolean edit(RwTarget *target, RwEditKind kind, const char *text, const 
 /* An XML element keeps the attributes and elements that earlier rules gave it. */
 static void set_part(const RwTarget *target, RwPart *part, const char *value, RwShape shape) {
   if (rw_format_get_base(target->format) == &rw_xml_format && part->children->len > 0) {
+    for (const RwPart *text; (text = rw_part_find(part, RW_XML_TEXT, 0));)
+      rw_part_remove(part, (RwPathStep){text->name, 0});
     g_free(part->value);
     part->value = g_strdup(value);
   } else {
@@ -65,32 +67,80 @@ static void set_part(const RwTarget *target, RwPart *part, const char *value, Rw
   }
 }
 
-static gboolean set_in_tree(const RwTarget *target, const char *path, const char *value, RwShape shape,
-                            GError **error) {
+static RwPart *reach(const RwTarget *target, const char *path, GError **error) {
   g_autoptr(GArray) steps = list_steps(target, path, error);
-  if (steps)
-    set_part(target, rw_part_reach(target->tree, steps), value, shape);
-  return steps != NULL;
+  return steps ? rw_part_reach(target->tree, steps) : NULL;
 }
 
-/* A tree holds no notation, so from here on the message is edited. It has a place at @path. */
-static gboolean leave_tree(RwTarget *target, const char *path, GError **error) {
-  return !target->tree || (set_in_tree(target, path, "", RW_SHAPE_TEXT, error) &&
-                           replace(target, rw_target_finish(target, error)));
+static RwMessage *read_notation(const RwTarget *target, const char *text) {
+  g_autoptr(GBytes) bytes = g_bytes_new(text, strlen(text));
+  return rw_message_new(target->format, bytes, (RwEncoding){0});
+}
+
+static gboolean graft_json(const RwTarget *target, RwPart *part, const char *value, GError **error) {
+  g_autoptr(RwMessage) message = read_notation(target, value);
+  g_autoptr(GArray) roots = rw_json_list_root(message, error);
+  if (!roots)
+    return FALSE;
+  rw_part_set(part, NULL, g_array_index(roots, RwField, 0).shape);
+  return rw_message_fill_part(message, &g_array_index(roots, RwField, 0), part, error);
 }
 
 gboolean rw_target_set(RwTarget *target, const char *path, const char *value, RwShape shape, GError **error) {
-  if (target->tree && shape < RW_SHAPE_RECORD)
-    return set_in_tree(target, path, value, shape, error);
-  return leave_tree(target, path, error) &&
-         edit(target, shape == RW_SHAPE_TEXT ? RW_EDIT_SET : RW_EDIT_SET_RAW, path, value, error);
+  if (target->tree) {
+    RwPart *part = reach(target, path, error);
+    if (!part)
+      return FALSE;
+    if (shape >= RW_SHAPE_RECORD && target->format == &rw_json_format)
+      return graft_json(target, part, value, error);
+    set_part(target, part, shape < RW_SHAPE_RECORD ? value : "",
+             shape == RW_SHAPE_LITERAL ? shape : RW_SHAPE_TEXT);
+    if (shape < RW_SHAPE_RECORD)
+      return TRUE;
+    /* A tree holds no notation, so from here on the message is edited. */
+    if (!replace(target, rw_target_finish(target, error)))
+      return FALSE;
+  }
+  return edit(target, shape == RW_SHAPE_TEXT ? RW_EDIT_SET : RW_EDIT_SET_RAW, path, value, error);
+}
+
+/* Of what earlier rules gave @part, it keeps the attributes that @markup lacks. */
+static gboolean graft_element(const RwTarget *target, RwPart *part, const char *markup, GError **error) {
+  g_autoptr(RwMessage) message = read_notation(target, markup);
+  g_autoptr(GArray) roots = rw_message_list_fields(message, NULL, RW_FIELDS_PRESENT, error);
+  guint earlier = part->children->len;
+  g_clear_pointer(&part->value, g_free);
+  if (!roots || !rw_message_fill_part(message, &g_array_index(roots, RwField, 0), part, error))
+    return FALSE;
+  for (guint i = 0; i < earlier;) {
+    char *name = rw_part_child(part, i)->name;
+    if (name[0] == '@' && rw_part_count(part, name) == 1) {
+      i++;
+    } else {
+      rw_part_remove(part, (RwPathStep){name, 0});
+      earlier--;
+    }
+  }
+  return TRUE;
 }
 
 gboolean rw_target_copy_element(RwTarget *target, const char *path, const RwMessage *source,
-                                const RwPath *from, GError **error) {
-  g_autoptr(RwPath) to = rw_path_parse(target->format, path, error);
-  return to && leave_tree(target, path, error) &&
-         replace(target, rw_xml_copy(source, from, target->message, to, target->is_new, error));
+                                const RwPath *from, const char *text, GError **error) {
+  if (!target->tree) {
+    g_autoptr(RwPath) to = rw_path_parse(target->format, path, error);
+    return to && replace(target, rw_xml_copy(source, from, target->message, to, error));
+  }
+  g_autoptr(GArray) steps = list_steps(target, path, error);
+  if (!steps)
+    return FALSE;
+  const char *name = steps->len > 0 ? g_array_index(steps, RwPathStep, steps->len - 1).name : RW_XML_TEXT;
+  if (name[0] != '@' && !g_str_equal(name, RW_XML_TEXT)) {
+    g_autofree char *markup = rw_xml_extract_to_copy(source, from);
+    return graft_element(target, rw_part_reach(target->tree, steps), markup, error);
+  }
+  if (rw_message_get_shape(source, from) != RW_SHAPE_TEXT)
+    return rw_xml_fail_copying(from->text, path, error);
+  return !*text || rw_target_set(target, path, text, RW_SHAPE_TEXT, error);
 }
 
 gboolean rw_target_reserve(RwTarget *target, const char *path, GError **error) {

@@ -14,9 +14,9 @@ void rw_target_free(RwTarget *target);
 
 /* With RW_SHAPE_RECORD, @value is in the target's own notation. */
 gboolean rw_target_set(RwTarget *target, const char *path, const char *value, RwShape shape, GError **error);
-/* Gives @path the attributes and content of the XML element at @from, which has no wildcard. */
+/* Gives @path the attributes and content of the XML element at @from, which reads as @text. */
 gboolean rw_target_copy_element(RwTarget *target, const char *path, const RwMessage *source,
-                                const RwPath *from, GError **error);
+                                const RwPath *from, const char *text, GError **error);
 /* Makes the field, empty, if a new message lacks it. */
 gboolean rw_target_reserve(RwTarget *target, const char *path, GError **error);
 gboolean rw_target_remove(RwTarget *target, const char *path, GError **error);

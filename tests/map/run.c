@@ -91,6 +91,9 @@ static void test_formats(void) {
   assert_map("json", "json",
              "<link from='/d' to='/d'/><link from='/n' to='/n'/><link from='/d' to='/t' as='text'/>", json,
              "{'d':1.50,'n':null,'t':'1.50'}");
+  assert_map("json", "json", "<link from='/o' to='/p'/><link from='/o/n' to='/p/l/1'/>",
+             "{\"o\":{\"l\":[{}],\"e\":[],\"n\":1.50,\"\":null}}",
+             "{'p':{'l':[{},1.50],'e':[],'n':1.50,'':null}}");
   assert_map("xml", "json", "<each from='/a/b[*]' to='/*'><link from='/a/b[*]/@id' to='/*'/></each>",
              "<a><b id='1'/><b id='2'/></a>", "['1','2']");
   assert_map("edifact", "json", "<link from='NAD-2.1' to='/party'/>",
@@ -103,9 +106,15 @@ static void test_elements_take_the_name_of_their_target(void) {
       "xml", "xml",
       "<each from='/a/n[*]' to='/b/m[*]'><link value='${@index}' to='/b/m[*]/@id'/><link from='/a/n[*]' to='/b/m[*]'/></each>",
       text);
-  rw_assert_contains(made, "<m id=\"1\" xmlns:p=\"urn:p\" use='L'><p:f>Doe</p:f></m>");
-  rw_assert_contains(made, "<m id=\"2\"><g/></m>");
-  rw_assert_contains(map("xml", "xml", "<link from='/a/n[2]' to='/b'/>", text), "\n<b><g/></b>");
+  rw_assert_contains(made, "<m id=\"1\" xmlns:p=\"urn:p\" use=\"L\">\n    <p:f>Doe</p:f>\n  </m>");
+  rw_assert_contains(made, "<m id=\"2\">\n    <g/>\n  </m>");
+  rw_assert_contains(map("xml", "xml", "<link from='/a/n[2]' to='/b'/>", text), "\n<b>\n  <g/>\n</b>");
+  rw_assert_contains(map("xml", "xml", "<link from='/a/n[2]' to='/b/@c'/>", text), "has elements within it");
+  rw_assert_contains(
+      map("xml", "xml",
+          "<link value='g' to='/b/w/@u'/><link from='/w' to='/b/w'/><link from='/w' to='/b/t' as='text'/><link from='/w' to='/b/@v'/>",
+          "<w u='kg'>5</w>"),
+      "<b v=\"5\">\n  <w u=\"kg\">5</w>\n  <t>5</t>\n</b>");
   assert_map("xml", COPY("xml"), "<link from='/a/n' to='/a/m'/>", "<a><n><g/></n><m k='1'>x</m></a>",
              "<a><n><g/></n><m><g/></m></a>");
 }

@@ -12,32 +12,33 @@ static void declare(const xmlNs *space, GString *out) {
   g_string_append_c(out, '"');
 }
 
-/* Whether @markup, which inherits @space, must declare it to stand at @place. Names without a prefix take the
- * default namespace that is there. */
+/* Whether @markup, which inherits @space, must declare it to stand at @place, which may be NULL. Names
+ * without a prefix take the default namespace that is there. */
 static gboolean is_needed(const xmlNs *space, RwSpan markup, xmlNode *place) {
   if (!space->prefix)
     return FALSE;
-  const xmlNs *there = xmlSearchNs(place->doc, place, space->prefix);
+  const xmlNs *there = place ? xmlSearchNs(place->doc, place, space->prefix) : NULL;
   g_autofree char *use = g_strconcat((const char *)space->prefix, ":", NULL);
   return !(there && xmlStrEqual(there->href, space->href)) &&
          memmem(markup.data, markup.size, use, strlen(use));
 }
 
-/* @place is the element that it is to replace, or NULL if it is to stand alone. */
-static void declare_inherited(const RwXmlIndex *index, xmlNode *element, xmlNode *place, GString *out) {
+/* Unless @all, only those that it needs at @place. */
+static void declare_inherited(const RwXmlIndex *index, xmlNode *element, gboolean all, xmlNode *place,
+                              GString *out) {
   for (const xmlNode *above = element->parent; above->type == XML_ELEMENT_NODE; above = above->parent)
     for (const xmlNs *space = above->nsDef; space; space = space->next)
       if (xmlSearchNs(index->document, element, space->prefix) == space &&
-          (!place || is_needed(space, rw_xml_span(index, element), place)))
+          (all || is_needed(space, rw_xml_span(index, element), place)))
         declare(space, out);
 }
 
-static char *write_alone(const RwXmlIndex *index, xmlNode *element) {
+static char *write_alone(const RwXmlIndex *index, xmlNode *element, gboolean declares_all) {
   const RwSpan whole = rw_xml_span(index, element);
   const char *after_name = rw_span_end(rw_xml_tag_name(index, element));
   GString *out = g_string_sized_new(whole.size);
   rw_string_append_span(out, rw_span_between(whole.data, after_name));
-  declare_inherited(index, element, NULL, out);
+  declare_inherited(index, element, declares_all, NULL, out);
   rw_string_append_span(out, rw_span_between(after_name, rw_span_end(whole)));
   return g_string_free(out, FALSE);
 }
@@ -59,7 +60,7 @@ GPtrArray *rw_xml_extract(const RwMessage *message, const char *path, GError **e
       rw_fail(error, RW_ERROR_INVALID, _("%s finds something that is not an element"), path);
       return NULL;
     }
-    g_ptr_array_add(elements, write_alone(index, target->node));
+    g_ptr_array_add(elements, write_alone(index, target->node, TRUE));
   }
   return g_steal_pointer(&elements);
 }
@@ -73,7 +74,9 @@ static Element find_element(const RwMessage *message, const RwPath *path) {
   const RwXmlIndex *index = rw_format_get_base(rw_message_get_format(message)) == &rw_xml_format
                                 ? (const RwXmlIndex *)rw_message_get_index(message, NULL)
                                 : NULL;
-  g_autoptr(GArray) targets = index ? rw_xml_select(index, path, NULL) : NULL;
+  g_autofree char *text = index ? rw_message_apply_focus(message, path->text) : NULL;
+  g_autoptr(RwPath) bound = text ? rw_path_parse(&rw_xml_format, text, NULL) : NULL;
+  g_autoptr(GArray) targets = bound ? rw_xml_select(index, bound, NULL) : NULL;
   const RwXmlTarget *first = targets && targets->len > 0 ? &g_array_index(targets, RwXmlTarget, 0) : NULL;
   return (Element){index, first && is_element(first) ? first->node : NULL};
 }
@@ -83,6 +86,11 @@ gboolean rw_xml_has_parts(const RwMessage *message, const RwPath *path) {
   return element.node && (element.node->properties || xmlFirstElementChild(element.node));
 }
 
+char *rw_xml_extract_to_copy(const RwMessage *message, const RwPath *path) {
+  const Element element = find_element(message, path);
+  return element.node ? write_alone(element.index, element.node, FALSE) : NULL;
+}
+
 static gboolean has_attribute(Element element, RwSpan name) {
   for (RwXmlAttribute own = {0}; rw_xml_next_attribute(element.index, element.node, &own);)
     if (own.name.size == name.size && memcmp(own.name.data, name.data, name.size) == 0)
@@ -90,18 +98,18 @@ static gboolean has_attribute(Element element, RwSpan name) {
   return FALSE;
 }
 
-/* @to always keeps its namespace declarations, on which its name may rest. */
-static char *write_in_place_of(Element from, Element to, gboolean keeps_attributes) {
+/* @to keeps its namespace declarations, on which its name may rest. */
+static char *write_in_place_of(Element from, Element to) {
   const RwSpan name = rw_xml_tag_name(to.index, to.node);
   GString *out = g_string_new("<");
   rw_string_append_span(out, name);
   for (RwXmlAttribute own = {0}; rw_xml_next_attribute(to.index, to.node, &own);) {
     const gboolean declares = rw_span_is(own.name, "xmlns") || rw_span_has_prefix(own.name, "xmlns:");
-    if ((keeps_attributes || declares) && !has_attribute(from, own.name))
+    if (declares && !has_attribute(from, own.name))
       rw_string_append_span(g_string_append_c(out, ' '),
                             rw_span_between(own.name.data, rw_span_end(own.value) + 1));
   }
-  declare_inherited(from.index, from.node, to.node, out);
+  declare_inherited(from.index, from.node, FALSE, to.node, out);
 
   const RwSpan content = rw_xml_content(from.index, from.node);
   rw_string_append_span(
@@ -112,8 +120,9 @@ static char *write_in_place_of(Element from, Element to, gboolean keeps_attribut
 }
 
 RwMessage *rw_xml_copy(const RwMessage *source, const RwPath *from, RwMessage *target, const RwPath *to,
-                       gboolean keeps_attributes, GError **error) {
+                       GError **error) {
   const Element original = find_element(source, from);
+  g_return_val_if_fail(original.node, NULL);
   g_autofree char *text = xmlFirstElementChild(original.node) ? NULL : rw_xml_get_text(original.node);
   g_autoptr(RwMessage) made =
       find_element(target, to).node
@@ -123,12 +132,15 @@ RwMessage *rw_xml_copy(const RwMessage *source, const RwPath *from, RwMessage *t
     return NULL;
   const Element place = find_element(made, to);
   if (place.node) {
-    g_autofree char *markup = write_in_place_of(original, place, keeps_attributes);
+    g_autofree char *markup = write_in_place_of(original, place);
     return rw_message_with_edit(made, &(RwEdit){RW_EDIT_SET_RAW, to, markup}, error);
   }
   if (text)
     return g_steal_pointer(&made);
-  rw_fail(error, RW_ERROR_INVALID, _("%s has elements within it, which %s cannot hold"), from->text,
-          to->text);
+  rw_xml_fail_copying(from->text, to->text, error);
   return NULL;
+}
+
+gboolean rw_xml_fail_copying(const char *from, const char *to, GError **error) {
+  return rw_fail(error, RW_ERROR_INVALID, _("%s has elements within it, which %s cannot hold"), from, to);
 }
