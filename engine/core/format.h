@@ -131,6 +131,10 @@ struct RwFormat {
   /* Nullable. Whether `get` gives text for @path, which has no wildcard, or a literal or parts as they are
    * written. */
   RwShape (*shape_at)(const RwIndex *index, const RwPath *path);
+  /* Nullable, where all messages have one notation. Parts that were read as written from @from, newly
+   * allocated and in the delimiters of @to. @place is for errors. */
+  char *(*respell)(const RwIndex *from, const RwIndex *to, const char *text, const char *place,
+                   GError **error);
   /* Adds the RwPathStep by which @path, which has no wildcard, is reached in a tree for `assemble`. A path
    * that can be read and not made, as an XPath with a predicate, is an error. */
   gboolean (*steps)(const RwPath *path, GArray *steps, GError **error);

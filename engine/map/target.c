@@ -8,17 +8,19 @@ struct RwTarget {
   const RwFormat *format;
   RwMessage *message; /* the source, for as long as there is a tree */
   RwPart *tree;
+  RwMessage *source;
 };
 
 RwTarget *rw_target_new(RwMessage *source, const RwFormat *format) {
   return g_memdup2(&(RwTarget){format ? format : rw_message_get_format(source), rw_message_ref(source),
-                               format ? rw_part_new("", format->root_shape) : NULL},
+                               format ? rw_part_new("", format->root_shape) : NULL, rw_message_ref(source)},
                    sizeof(RwTarget));
 }
 
 void rw_target_free(RwTarget *target) {
   g_clear_pointer(&target->tree, rw_part_free);
   rw_message_unref(target->message);
+  rw_message_unref(target->source);
   g_free(target);
 }
 
@@ -86,6 +88,14 @@ static gboolean graft_json(const RwTarget *target, RwPart *part, const char *val
   return rw_message_fill_part(message, &g_array_index(roots, RwField, 0), part, error);
 }
 
+/* @value is as the source writes it, and the target may have other delimiters. */
+static gboolean edit_parts(RwTarget *target, const char *path, const char *value, GError **error) {
+  const RwIndex *from = rw_message_get_index(target->source, error);
+  const RwIndex *to = from ? rw_message_get_index(target->message, error) : NULL;
+  g_autofree char *text = to ? target->format->respell(from, to, value, path, error) : NULL;
+  return text && edit(target, RW_EDIT_SET_RAW, path, text, error);
+}
+
 gboolean rw_target_set(RwTarget *target, const char *path, const char *value, RwShape shape, GError **error) {
   if (target->tree) {
     RwPart *part = reach(target, path, error);
@@ -101,6 +111,8 @@ gboolean rw_target_set(RwTarget *target, const char *path, const char *value, Rw
     if (!replace(target, rw_target_finish(target, error)))
       return FALSE;
   }
+  if (shape >= RW_SHAPE_RECORD && target->format->respell)
+    return edit_parts(target, path, value, error);
   return edit(target, shape == RW_SHAPE_TEXT ? RW_EDIT_SET : RW_EDIT_SET_RAW, path, value, error);
 }
 

@@ -143,6 +143,20 @@ static void test_edi(void) {
       ORDER_JSON, "UNH+1'\nNAD++++O?'Neil, A'\nLIN+1'\nQTY+:5'\nLIN+2'\nQTY+:7'\nUNT+7+1'\n");
 }
 
+static void test_parts_take_the_delimiters_of_the_target(void) {
+  const char *rules =
+      "<link value='837' to='ST-1'/><link value='1' to='ST-2'/><link from='SV1-1' to='SV1-1'/><link from='REF' to='REF'/>";
+  const char *x12 =
+      "ISA|00||00||ZZ|A|ZZ|B|240101|1200|^|00501|000000001|0|P|>~GS|HC|A|B|20240101|1200|7~ST|837|1~SV1|%s~REF|A|B>C~SE|4|1~GE|1|7~IEA|1|000000001~";
+  assert_map("x12", "x12", rules, rw_test_format(x12, "HC>99213"),
+             "ST*837*1~\nSV1*HC:99213~\nREF*A*B:C~\nSE*4*1~\n");
+  rw_assert_contains(map("x12", "x12", rules, rw_test_format(x12, "HC>9:1")), "SV1-1 has the delimiter “:”");
+  assert_map("edifact", "edifact", "<link value='1' to='UNH-1'/><link from='NAD-2' to='NAD-1'/>",
+             "UNA>|.! ~UNH|1~NAD|BY|A+B!>>9~UNT|3|1~", "UNH+1'\nNAD+A?+B>:9'\nUNT+3+1'\n");
+  assert_map("hl7", "hl7", "<link from='PID-1' to='PID-2'/>", "MSH|$~!&|\rPID|a^b$c!S!d!.br!\r",
+             "MSH|^~\\&\rPID||a\\S\\b^c$d\\.br\\\r");
+}
+
 static void test_flat_files(void) {
   rw_test_write("project/formats/orders.format.xml", RW_TEST_ORDERS_FORMAT);
   const char *expected = "O,\"O'Neil, A\",\nI,5\nI,7\n";
@@ -240,6 +254,8 @@ int main(int argc, char **argv) {
   g_test_add_func("/map/formats", test_formats);
   g_test_add_func("/map/elements-take-the-name-of-their-target", test_elements_take_the_name_of_their_target);
   g_test_add_func("/map/edi", test_edi);
+  g_test_add_func("/map/parts-take-the-delimiters-of-the-target",
+                  test_parts_take_the_delimiters_of_the_target);
   g_test_add_func("/map/flat-files", test_flat_files);
   g_test_add_func("/map/long-lists", test_long_lists);
   g_test_add_func("/map/transformers", test_transformers);

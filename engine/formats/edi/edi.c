@@ -56,7 +56,7 @@ static gboolean escape(const RwFormat *format, const char *text, GString *out, G
   .parse_path = rw_edi_parse_path,     \
   .index = rw_edi_index,               \
   .free_index = rw_edi_free_index,     \
-  .get = rw_edi_get, .shape_at = rw_edi_shape_at,                   \
+  .get = rw_edi_get, .shape_at = rw_edi_shape_at, .respell = rw_edi_respell,                   \
   .count = rw_edi_count,               \
   .edit = rw_edi_edit,                 \
   .to_text = rw_buffer_to_text,        \

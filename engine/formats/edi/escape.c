@@ -83,3 +83,36 @@ char *rw_edi_pad_isa(guint element, const char *text, GError **error) {
   g_autofree char *padding = g_strnfill(width - length, element == ISA_CONTROL ? '0' : ' ');
   return element == ISA_CONTROL ? g_strconcat(padding, text, NULL) : g_strconcat(text, padding, NULL);
 }
+
+static const RwEdiSyntax *get_last_syntax(const RwIndex *base) {
+  const RwEdiIndex *index = rw_edi_cast(base);
+  return &rw_edi_segment(index, index->segments->len - 1)->syntax;
+}
+
+char *rw_edi_respell(const RwIndex *from, const RwIndex *to, const char *text, const char *place,
+                     GError **error) {
+  const RwEdiSyntax *old = get_last_syntax(from);
+  const RwEdiSyntax *syntax = get_last_syntax(to);
+  const gboolean gives_delimiters =
+      old->is_x12 ? g_str_has_prefix(text, "ISA") && text[3] == old->separator[RW_EDI_ELEMENT]
+                  : g_str_has_prefix(text, "UNA") && strlen(text) <= strlen("UNA:+.? '");
+  if (gives_delimiters || (memcmp(old->separator, syntax->separator, sizeof old->separator) == 0 &&
+                           old->release == syntax->release))
+    return g_strdup(text);
+
+  g_autoptr(GString) out = g_string_new(NULL);
+  for (const char *at = text; *at; at++) {
+    const char *separator = memchr(old->separator, *at, sizeof old->separator);
+    if (separator && !syntax->separator[separator - old->separator]) {
+      rw_fail(error, RW_ERROR_INVALID,
+              _("%s cannot repeat. Elements do from X12 version 00402 and EDIFACT syntax 4 on"), place);
+      return NULL;
+    }
+    at += *at == old->release && at[1];
+    if (separator)
+      g_string_append_c(out, syntax->separator[separator - old->separator]);
+    else if (!rw_edi_escape(syntax, (RwSpan){at, 1}, place, out, error))
+      return NULL;
+  }
+  return g_string_free(g_steal_pointer(&out), FALSE);
+}

@@ -154,6 +154,8 @@ gboolean rw_edi_check_raw(const RwEdiSyntax *syntax, RwSpan text, guint depth, c
                           GError **error);
 /* UTF-8 @text at the width that the element of ISA has. Newly allocated. */
 char *rw_edi_pad_isa(guint element, const char *text, GError **error);
+char *rw_edi_respell(const RwIndex *from, const RwIndex *to, const char *text, const char *place,
+                     GError **error);
 
 /* envelope.c */
 /* Follows the headers and trailers of a run of segments. Starts as zeroes but for the dialect. */

@@ -1,7 +1,10 @@
 /* Escape sequences, in one pass from left to right. What is not understood stays as written. */
 
 #include "engine/core/charset.h"
+#include "engine/core/error.h"
 #include "engine/formats/hl7/private.h"
+
+#include <glib/gi18n.h>
 
 /* The letters of the sequences for the characters that list_delimiters() gives. */
 static const char delimiter_letters[] = "FRSTEP";
@@ -46,15 +49,18 @@ static gboolean append_hex(const RwHl7Index *index, RwSpan code, GString *out) {
   return TRUE;
 }
 
+/* The one that @code stands for, or 0. */
+static char find_delimiter(const RwHl7Delimiters *delimiters, RwSpan code) {
+  char list[N_DELIMITERS];
+  list_delimiters(delimiters, list);
+  const char *letter = code.size == 1 ? strchr(delimiter_letters, code.data[0]) : NULL;
+  return (char)(letter ? list[letter - delimiter_letters] : '\0');
+}
+
 static gboolean append_meaning(const RwHl7Index *index, RwSpan code, GString *out) {
   if (is_hex(code))
     return append_hex(index, code, out);
-  char list[N_DELIMITERS];
-  list_delimiters(&index->delimiters, list);
-  const char *letter = code.size == 1 ? strchr(delimiter_letters, code.data[0]) : NULL;
-  char meaning = rw_span_is(code, ".br") ? '\n' : '\0';
-  if (letter)
-    meaning = list[letter - delimiter_letters];
+  const char meaning = (char)(rw_span_is(code, ".br") ? '\n' : find_delimiter(&index->delimiters, code));
   if (meaning)
     g_string_append_c(out, meaning);
   return meaning != '\0';
@@ -149,4 +155,43 @@ gboolean rw_hl7_escape(const RwHl7Delimiters *delimiters, const char *text, GStr
 
 gboolean rw_hl7_escape_formatted(const RwHl7Delimiters *delimiters, const char *text, GString *out) {
   return append_escaped(delimiters, text, TRUE, out);
+}
+
+/* Takes one character or escape sequence off *@at. FALSE if @to cannot write it. */
+static gboolean respell_next(const RwHl7Delimiters *from, const RwHl7Delimiters *to, const char **at,
+                             GString *out) {
+  char character = *(*at)++;
+  const char *separator = memchr(from->separator, character, sizeof from->separator);
+  if (separator)
+    return to->separator[separator - from->separator] &&
+           g_string_append_c(out, to->separator[separator - from->separator]);
+
+  const char *end = character == from->escape ? strchr(*at, character) : NULL;
+  if (end && is_sequence(rw_span_between(*at, end))) {
+    const RwSpan code = rw_span_between(*at, end);
+    *at = end + 1;
+    character = find_delimiter(from, code);
+    if (!character) {
+      g_string_append_printf(out, "%c%.*s%c", to->escape, (int)code.size, code.data, to->escape);
+      return to->escape != '\0';
+    }
+  }
+  return rw_hl7_escape(to, (const char[]){character, '\0'}, out);
+}
+
+char *rw_hl7_respell(const RwIndex *from, const RwIndex *to, const char *text, const char *place,
+                     GError **error) {
+  const RwHl7Delimiters *old = &rw_hl7_cast(from)->delimiters;
+  const RwHl7Delimiters *delimiters = &rw_hl7_cast(to)->delimiters;
+  if (memcmp(old, delimiters, sizeof *old) == 0 ||
+      (g_str_has_prefix(text, "MSH") && text[3] == old->separator[RW_HL7_FIELD]))
+    return g_strdup(text);
+  g_autoptr(GString) out = g_string_new(NULL);
+  while (*text) {
+    if (!respell_next(old, delimiters, &text, out)) {
+      rw_fail(error, RW_ERROR_INVALID, _("The value for %s needs a delimiter that MSH-2 lacks"), place);
+      return NULL;
+    }
+  }
+  return g_string_free(g_steal_pointer(&out), FALSE);
 }

@@ -30,6 +30,7 @@ const RwFormat rw_hl7_format = {
     .list = rw_hl7_list,
     .read = rw_hl7_read,
     .check_listed = rw_hl7_check_listed,
+    .respell = rw_hl7_respell,
     .steps = rw_hl7_steps,
     .assemble = rw_hl7_assemble,
     .validate = rw_hl7_validate,

@@ -170,6 +170,8 @@ char *rw_hl7_unescape(const RwHl7Index *index, RwSpan value);
 gboolean rw_hl7_escape(const RwHl7Delimiters *delimiters, const char *text, GString *out);
 /* The same, but formatting commands such as \H\ stay commands, and a lone line feed becomes \.br\. */
 gboolean rw_hl7_escape_formatted(const RwHl7Delimiters *delimiters, const char *text, GString *out);
+char *rw_hl7_respell(const RwIndex *from, const RwIndex *to, const char *text, const char *place,
+                     GError **error);
 /* As written, in UTF-8, with the hex escapes whose meaning depends on the character set spelled out. */
 char *rw_hl7_decode_portably(const RwHl7Index *index, RwSpan written);
 
