@@ -1,5 +1,7 @@
 #include "engine/core/error.h"
 #include "engine/core/focus.h"
+#include "engine/formats/xml/extract.h"
+#include "engine/formats/xml/xml.h"
 #include "engine/map/private.h"
 #include "engine/map/target.h"
 #include "engine/map/transformer.h"
@@ -96,6 +98,11 @@ static gboolean give_type(const RwMapRule *rule, Value *value, GError **error) {
   return value->text != NULL;
 }
 
+static gboolean copies_element(const Run *run, const RwMapRule *rule, const RwMessage *source) {
+  return run->map->target == &rw_xml_format && rule->source && rule->transformers->len == 0 &&
+         !rw_outline_get(rule->node, "as") && rw_xml_has_parts(source, rule->source);
+}
+
 /* In a new message nothing is written for an empty source, since FHIR and its like forbid empty values. A row
  * has all its columns, though, and in a copy an empty source empties its target. */
 static gboolean run_link(const Run *run, const RwMapRule *rule, Frame frame, gboolean applies,
@@ -108,6 +115,8 @@ static gboolean run_link(const Run *run, const RwMapRule *rule, Frame frame, gbo
   g_autofree char *path = rw_focus_apply(frame.target, rule->to);
   if (!ok)
     return FALSE;
+  if (text && copies_element(run, rule, frame.source))
+    return rw_target_copy_element(run->target, path, frame.source, rule->source, text, error);
   if (text && (*text || !rule->source || run->map->starts_as_source))
     return rw_target_set(run->target, path, text, *text ? value.shape : RW_SHAPE_TEXT, error);
   return !run->map->target->is_tabular || rw_target_reserve(run->target, path, error);
