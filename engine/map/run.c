@@ -57,7 +57,11 @@ static gboolean read_value(const Run *run, const RwMapRule *rule, const RwMessag
     *value->text = '\0';
   if (value->text && !is_foreign && rule->transformers->len == 0)
     value->shape = rw_message_get_shape(source, rule->source);
-  return TRUE;
+  return value->shape < RW_SHAPE_RECORD || format == run->map->target ||
+         !rw_format_get_base(format)->needs_definition ||
+         rw_fail(error, RW_ERROR_INVALID,
+                 _("“%s” has parts, which another schema lays out differently. Link them one by one"),
+                 rule->from);
 }
 
 static gboolean transform(const Run *run, const RwMapRule *rule, RwMessage *source, Value *value,

@@ -230,6 +230,18 @@ static void test_failures(void) {
                      "m.map.xml:2: /b: “20230229”");
 }
 
+static void test_parts_between_schemas(void) {
+  const char *const schemas[][2] = {{"a", "^"}, {"b", ":"}};
+  for (gsize i = 0; i < G_N_ELEMENTS(schemas); i++)
+    rw_test_write(
+        rw_test_format("project/formats/%s.format.xml", schemas[i][0]),
+        rw_test_format("<format base='flat' separator=','><record name='R'><field name='N' separator='%s'>"
+                       "<field name='F'/><field name='G'/></field></record></format>",
+                       schemas[i][1]));
+  rw_assert_contains(map("a", "b", "<link from='R/N' to='R/N'/>", "x^y\n"), "Link them one by one");
+  assert_map("a", "b", "<link from='R/N/F' to='R/N/F'/><link from='R/N/G' to='R/N/G'/>", "x^y\n", "x:y\n");
+}
+
 static void test_mistakes(void) {
   const char *const rules[] = {"<link from='OBX[*]-5' to='/a'/>",
                                "<link from='PID-' to='/a'/>",
@@ -262,5 +274,6 @@ int main(int argc, char **argv) {
   g_test_add_func("/map/submap", test_submap);
   g_test_add_func("/map/failures", test_failures);
   g_test_add_func("/map/mistakes", test_mistakes);
+  g_test_add_func("/map/parts-between-schemas", test_parts_between_schemas);
   return g_test_run();
 }
