@@ -239,7 +239,7 @@ static void test_parts_between_schemas(void) {
                        "<field name='F'/><field name='G'/></field></record></format>",
                        schemas[i][1]));
   rw_assert_contains(map("a", "b", "<link from='R/N' to='R/N'/>", "x^y\n"), "Link them one by one");
-  assert_map("a", "b", "<link from='R/N/F' to='R/N/F'/><link from='R/N/G' to='R/N/G'/>", "x^y\n", "x:y\n");
+  assert_map("a", "b", "<link from='R/N.F' to='R/N.F'/><link from='R/N.G' to='R/N.G'/>", "x^y\n", "x:y\n");
 }
 
 static void test_mistakes(void) {
