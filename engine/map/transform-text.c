@@ -60,22 +60,13 @@ const RwTransformerType rw_split_transformer = {
     .apply = take_piece};
 
 static gboolean prepare_replace(RwTransformer *self, RwTransformerSite site, GError **error) {
-  const gboolean is_regex = rw_transformer_get_number(self, "regex", FALSE) != 0;
-  g_autofree char *literal = g_regex_escape_string(rw_transformer_get(self, "search"), -1);
-  self->regex =
-      g_regex_new(is_regex ? rw_transformer_get(self, "search") : literal, G_REGEX_DOLLAR_ENDONLY, 0, error);
-  return self->regex &&
-         (!is_regex || g_regex_check_replacement(rw_transformer_get(self, "with"), NULL, error));
+  self->pattern = rw_pattern_new(rw_transformer_get(self, "search"),
+                                 rw_transformer_get_number(self, "regex", FALSE) != 0, FALSE, error);
+  return self->pattern != NULL;
 }
 
 static char *replace(const RwTransformer *self, const char *value, RwVisit *visit, GError **error) {
-  g_autoptr(GError) failure = NULL;
-  char *result =
-      (rw_transformer_get_number(self, "regex", FALSE) ? g_regex_replace : g_regex_replace_literal)(
-          self->regex, value, -1, 0, rw_transformer_get(self, "with"), 0, &failure);
-  if (failure)
-    rw_fail(error, RW_ERROR_INVALID, _("The regular expression gave up: %s"), failure->message);
-  return result;
+  return rw_pattern_replace(self->pattern, value, rw_transformer_get(self, "with"), error);
 }
 
 const RwTransformerType rw_replace_transformer = {

@@ -75,7 +75,7 @@ RwTransformer *rw_transformer_new(const RwOutline *node, RwTransformerSite site,
 }
 
 void rw_transformer_free(RwTransformer *transformer) {
-  g_clear_pointer(&transformer->regex, g_regex_unref);
+  g_clear_pointer(&transformer->pattern, rw_pattern_free);
   g_clear_pointer(&transformer->lookup, rw_lookup_free);
   g_clear_pointer(&transformer->script, rw_script_free);
   g_ptr_array_unref(transformer->templates);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/filters/pattern.h"
 #include "engine/lookup/lookup.h"
 #include "engine/script/script.h"
 
@@ -13,7 +14,7 @@ typedef struct {
   const RwTransformerType *type;
   const RwOutline *node;
   /* For `prepare` to fill in as it needs. */
-  GRegex *regex;
+  RwPattern *pattern;
   RwLookup *lookup;
   RwScript *script;
   GPtrArray *templates; /* RwTemplate */

@@ -24,7 +24,7 @@ static const char *map(const char *from, const char *to, const char *rules, cons
   const char *made = rw_test_text(rw_rig_last_accepted(rig, "out"));
   if (!g_str_has_prefix(to, "json"))
     return made;
-  g_autoptr(GRegex) layout = g_regex_new("\\n *|(?<=\":) ", 0, 0, NULL);
+  g_autoptr(GRegex) layout = g_regex_new("\\n *|(?<=\":) ", G_REGEX_RAW, 0, NULL);
   return rw_test_keep(g_strdelimit(g_regex_replace_literal(layout, made, -1, 0, "", 0, NULL), "\"", '\''));
 }
 
