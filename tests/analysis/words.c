@@ -24,7 +24,7 @@ static void test_search(void) {
   g_assert_cmpstr(search(project, "labhost", 9), ==, "lab.point.xml:3 project.xml:4 project.xml:4");
   g_assert_cmpstr(search(project, "labhost", 1), ==, "lab.point.xml:3");
   g_assert_cmpstr(search(project, "PATIENT’S", 9), ==, "lab.point.xml:3");
-  g_assert_cmpstr(search(project, "in ('ORM'", 9), ==, "orders.route.xml:12");
+  g_assert_cmpstr(search(project, "in ('ORM'", 9), ==, "orders.route.xml:14");
   g_assert_cmpstr(search(project, "toUpperCase(", 9), ==, "admissions.js:6");
   g_assert_cmpstr(search(project, "M.H", 9), ==, "");
   g_assert_cmpstr(search(project, "", 9), ==, "");
