@@ -46,6 +46,12 @@ static void on_event(RwWatch *self, GFile *file) {
   self->timer = g_timeout_add_once(QUIET_MILLISECONDS, on_quiet, self);
 }
 
+/* Cancelled first, so that GLib's own thread has no more events for it while it is released. */
+static void stop_monitor(GFileMonitor *monitor) {
+  g_file_monitor_cancel(monitor);
+  g_object_unref(monitor);
+}
+
 static void watch_folder_of(RwWatch *self, const RwProject *project, const char *path, GHashTable *seen) {
   char *folder = rw_path_get_folder(path);
   if (!g_hash_table_add(seen, folder))
@@ -64,7 +70,7 @@ static void watch_folder_of(RwWatch *self, const RwProject *project, const char 
 void rw_watch_follow(RwWatch *self, const RwProject *project) {
   g_autoptr(GHashTable) old = g_steal_pointer(&self->monitors);
   g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-  self->monitors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_object_unref);
+  self->monitors = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)stop_monitor);
   const GPtrArray *files = rw_project_get_files(project);
   for (guint i = 0; i < files->len; i++)
     watch_folder_of(self, project, ((const RwFile *)files->pdata[i])->path, seen);
