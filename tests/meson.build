@@ -65,6 +65,7 @@ engine_tests = [
   'formats/convert',
   'formats/xml-and-json',
   'formats/xsd-and-xslt',
+  'formats/xslt-limit',
 
   # Filters
   'filters/routes',
@@ -113,14 +114,14 @@ engine_tests = [
 
 more_dependencies = {'diagram': pictures, 'document': [document, dependency('glib-testing-0', include_type: 'system')]}
 
-# Formats use no library whose leaks are suppressed, and exact stacks make their tests fifty times as slow.
-more_environment = {'formats': {'ASAN_OPTIONS': 'fast_unwind_on_malloc=1'}}
+# Exact stacks, which suppressions need, would make the runaway transform take five minutes under ASan.
+more_environment = {'formats/xslt-limit': {'ASAN_OPTIONS': 'fast_unwind_on_malloc=1'}}
 
 foreach path : engine_tests
   name = path.replace('/', '-')
   test(name,
     executable('test-' + name, path + '.c', dependencies: [support, more_dependencies.get(path.split('/')[0], [])]),
-    depends: cli, env: test_environment + more_environment.get(path.split('/')[0], {}), protocol: 'tap', timeout: 300)
+    depends: cli, env: test_environment + more_environment.get(path, {}), protocol: 'tap', timeout: 300)
 endforeach
 
 executable('interop-hapi', 'interop/hapi.c', dependencies: engine)

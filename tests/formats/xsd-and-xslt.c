@@ -84,15 +84,6 @@ static void test_a_transform_is_confined(void) {
   g_assert_false(g_file_test(rw_test_path("made"), G_FILE_TEST_EXISTS));
 }
 
-static void test_a_transform_cannot_run_for_ever(void) {
-#define DEEPER "<xsl:call-template name='t'><xsl:with-param name='n' select='$n + 1'/></xsl:call-template>"
-  check_stopped(
-      XSL(MAIN("<xsl:call-template name='t'/>") "<xsl:template name='t'><xsl:param name='n' select='0'/>"
-                                                "<xsl:if test='$n &lt; 99'>" DEEPER DEEPER
-                                                "</xsl:if></xsl:template>"),
-      "limit");
-}
-
 typedef struct {
   RwXmlSchema *schema;
   RwStylesheet *stylesheet;
@@ -135,8 +126,7 @@ int main(int argc, char **argv) {
   g_test_add_func("/formats/xsd-and-xslt/mistakes-have-a-line", test_mistakes_have_a_line);
   g_test_add_func("/formats/xsd-and-xslt/only-neighbours-are-included", test_only_neighbours_are_included);
   g_test_add_func("/formats/xsd-and-xslt/a-transform-is-confined", test_a_transform_is_confined);
-  g_test_add_func("/formats/xsd-and-xslt/a-transform-cannot-run-for-ever",
-                  test_a_transform_cannot_run_for_ever);
+
   g_test_add_func("/formats/xsd-and-xslt/threads-share-what-is-compiled",
                   test_threads_share_what_is_compiled);
   return g_test_run();
