@@ -1,39 +1,12 @@
 /* Parses paths such as PID-3[2].4.2, PID.PatientName.1 and OBR[2]/OBX[*]-5. */
 
 #include "engine/core/error.h"
-#include "engine/core/limits.h"
+#include "engine/formats/cursor.h"
 #include "engine/formats/hl7/dictionary.h"
 
 #include <glib/gi18n.h>
 
-static gboolean take(const char **cursor, char character) {
-  if (**cursor != character)
-    return FALSE;
-  (*cursor)++;
-  return TRUE;
-}
-
 /* These return what is wrong, or NULL. */
-
-static const char *take_number(const char **cursor, guint *number) {
-  if (!g_ascii_isdigit(**cursor))
-    return _("a number is missing");
-  for (*number = 0; g_ascii_isdigit(**cursor); (*cursor)++) {
-    *number = *number * 10 + (guint)g_ascii_digit_value(**cursor);
-    if (*number > RW_MAX_PATH_INDEX)
-      return _("a number is above a million");
-  }
-  return *number == 0 ? _("positions count from 1") : NULL;
-}
-
-static const char *take_index(const char **cursor, guint *index) {
-  const char *flaw = NULL;
-  if (take(cursor, '*'))
-    *index = RW_HL7_EVERY;
-  else
-    flaw = take_number(cursor, index);
-  return flaw || take(cursor, ']') ? flaw : _("a “]” is missing");
-}
 
 static const char *take_segment(const char **cursor, RwHl7Path *path) {
   for (gsize i = 0; i < 3; i++, (*cursor)++) {
@@ -41,18 +14,18 @@ static const char *take_segment(const char **cursor, RwHl7Path *path) {
       return _("it must start with the three characters that name a segment");
     path->segment[i] = g_ascii_toupper(**cursor);
   }
-  return take(cursor, '[') ? take_index(cursor, &path->occurrence) : NULL;
+  return rw_cursor_take_index(cursor, &path->occurrence);
 }
 
 static const char *take_segments(const char **cursor, RwHl7Path *path) {
   const char *flaw = take_segment(cursor, path);
-  while (!flaw && take(cursor, '/')) {
+  while (!flaw && rw_cursor_take(cursor, '/')) {
     if (path->n_leaders == RW_HL7_MOST_LEADERS)
       return _("it has too many groups");
     RwHl7Step *leader = &path->leaders[path->n_leaders++];
     memcpy(leader->segment, path->segment, sizeof leader->segment);
     leader->occurrence = path->occurrence;
-    path->base.many |= path->occurrence == RW_HL7_EVERY;
+    path->base.many |= path->occurrence == RW_EVERY;
     path->occurrence = 1;
     flaw = take_segment(cursor, path);
   }
@@ -66,7 +39,7 @@ static gboolean is_letter(char character) {
 static const char *take_position(const char *text, const char **cursor, RwHl7Path *path, guint level) {
   path->depth = level + 1;
   if (!is_letter(**cursor))
-    return take_number(cursor, &path->position[level]);
+    return rw_cursor_take_number(cursor, &path->position[level]);
   path->named = TRUE;
   path->names[level].start = (guint)(*cursor - text);
   for (; is_letter(**cursor) || g_ascii_isdigit(**cursor) || **cursor == '_'; (*cursor)++)
@@ -75,14 +48,15 @@ static const char *take_position(const char *text, const char **cursor, RwHl7Pat
 }
 
 static const char *take_positions(const char *text, const char **cursor, RwHl7Path *path) {
-  if (!take(cursor, '-') && !take(cursor, '.'))
+  if (!rw_cursor_take(cursor, '-') && !rw_cursor_take(cursor, '.'))
     return NULL;
   const char *flaw = take_position(text, cursor, path, RW_HL7_FIELD);
-  if (!flaw && take(cursor, '[')) {
+  if (!flaw && **cursor == '[') {
     path->depth = RW_HL7_REPEAT + 1;
-    flaw = take_index(cursor, &path->position[RW_HL7_REPEAT]);
+    flaw = rw_cursor_take_index(cursor, &path->position[RW_HL7_REPEAT]);
   }
-  for (guint level = RW_HL7_COMPONENT; !flaw && level < RW_HL7_N_LEVELS && take(cursor, '.'); level++)
+  for (guint level = RW_HL7_COMPONENT; !flaw && level < RW_HL7_N_LEVELS && rw_cursor_take(cursor, '.');
+       level++)
     flaw = take_position(text, cursor, path, level);
   return flaw;
 }
@@ -102,6 +76,6 @@ RwPath *rw_hl7_parse_path(const RwFormat *format, const char *text, GError **err
   }
   if (path.named && !rw_hl7_resolve_names(&path, text, RW_HL7_USUAL_VERSION, error))
     return NULL;
-  path.base.many |= path.occurrence == RW_HL7_EVERY || path.position[RW_HL7_REPEAT] == RW_HL7_EVERY;
+  path.base.many |= path.occurrence == RW_EVERY || path.position[RW_HL7_REPEAT] == RW_EVERY;
   return g_memdup2(&path, sizeof path);
 }

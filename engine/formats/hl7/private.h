@@ -3,6 +3,7 @@
 /* What the files of the HL7 format share. */
 
 #include "engine/core/format.h"
+#include "engine/formats/cursor.h"
 
 typedef enum {
   RW_HL7_FIELD,
@@ -12,20 +13,19 @@ typedef enum {
   RW_HL7_N_LEVELS,
 } RwHl7Level;
 
-#define RW_HL7_EVERY G_MAXUINT
 #define RW_HL7_CHARSET_FIELD 18
 #define RW_HL7_MOST_LEADERS 8
 
 typedef struct {
   char segment[4];
-  guint occurrence; /* from 1, or RW_HL7_EVERY */
+  guint occurrence; /* from 1, or RW_EVERY */
 } RwHl7Step;
 
 typedef struct {
   RwPath base;
   char segment[4];
-  guint occurrence;                /* from 1, or RW_HL7_EVERY */
-  guint position[RW_HL7_N_LEVELS]; /* from 1; the repeat may be RW_HL7_EVERY */
+  guint occurrence;                /* from 1, or RW_EVERY */
+  guint position[RW_HL7_N_LEVELS]; /* from 1; the repeat may be RW_EVERY */
   guint depth;                     /* how many of the positions count; 0 for a whole segment */
   guint n_leaders;
   RwHl7Step leaders[RW_HL7_MOST_LEADERS]; /* what stands before each “/” */

@@ -30,7 +30,7 @@ static gboolean add_value(const RwHl7Index *index, RwSpan segment, const RwHl7Pa
 
 static gboolean add_values(const RwHl7Index *index, RwSpan segment, const RwHl7Path *path, GPtrArray *values,
                            GError **error) {
-  if (path->position[RW_HL7_REPEAT] != RW_HL7_EVERY)
+  if (path->position[RW_HL7_REPEAT] != RW_EVERY)
     return add_value(index, segment, path, values, error);
 
   RwHl7Path one = *path;

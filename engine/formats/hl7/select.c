@@ -42,7 +42,7 @@ static RwHl7Run find_members(const RwHl7Index *index, const Reached *leader, con
 }
 
 static RwHl7Run narrow(RwHl7Run run, guint occurrence) {
-  if (occurrence == RW_HL7_EVERY)
+  if (occurrence == RW_EVERY)
     return run;
   return occurrence <= run.count ? (RwHl7Run){run.entries + occurrence - 1, 1} : (RwHl7Run){NULL, 0};
 }
@@ -90,7 +90,7 @@ GArray *rw_hl7_select(const RwHl7Index *index, const RwHl7Path *path) {
 }
 
 guint rw_hl7_count_segments(const RwHl7Index *index, const RwHl7Path *path) {
-  return gather(index, path, RW_HL7_EVERY, NULL);
+  return gather(index, path, RW_EVERY, NULL);
 }
 
 int rw_hl7_select_one(const RwHl7Index *index, const RwHl7Path *path) {
