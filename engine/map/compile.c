@@ -121,7 +121,7 @@ static gboolean compile_children(const Site *site, const RwMapRule *rule, GError
 
 static gboolean compile_call(const Site *site, const RwMapRule *rule, GError **error) {
   const char *name = rw_outline_get(rule->node, "map");
-  g_autofree char *path = rw_route_resolve_file(&(RwRoute){.path = site->file->path}, name);
+  g_autofree char *path = rw_path_resolve(site->file->path, name);
   const RwFile *file = rw_project_find_file(site->project, path);
   if (!file || file->kind != RW_FILE_MAP || !file->outline)
     return rw_fail(error, RW_ERROR_INVALID, _("The project has no map “%s” that can be read"), name);

@@ -68,8 +68,7 @@ static void find_samples(const RwMapPreview *preview, const RwFormat *format, GP
 
 static void add_target_sample(const RwMapPreview *preview, RwMapSide *target) {
   const char *name = rw_outline_get(preview->view.file->outline, "target-sample");
-  g_autofree char *path =
-      name ? rw_route_resolve_file(&(RwRoute){.path = RW_SAMPLES_FOLDER "/."}, name) : NULL;
+  g_autofree char *path = name ? rw_path_resolve(RW_SAMPLES_FOLDER "/.", name) : NULL;
   if (!path)
     return;
   g_autoptr(GFile) file = g_file_new_build_filename(rw_project_get_folder(preview->project), path, NULL);

@@ -32,7 +32,7 @@ xmlNode *rw_transaction_find(RwTransaction *transaction, const char *path, const
 static void add_script(RwTransaction *transaction, const char *route, xmlNode *node,
                        const RwSetting *setting) {
   g_autofree char *name = g_strconcat(rw_xml_get(node, "id"), setting->suffix, NULL);
-  g_autofree char *path = rw_route_resolve_file(&(RwRoute){.path = route}, name);
+  g_autofree char *path = rw_path_resolve(route, name);
   rw_xml_set(node, setting->key, name);
   rw_edit_set_text(transaction, path, setting->starter);
 }
@@ -102,7 +102,7 @@ static char *find_script(const char *route, const xmlNode *node) {
   const RwSetting *setting =
       rw_descriptor_find_setting_of_type(rw_draft_get_descriptor(node), RW_SETTING_FILE);
   const char *name = setting ? rw_xml_get(node, setting->key) : NULL;
-  return name ? rw_route_resolve_file(&(RwRoute){.path = route}, name) : NULL;
+  return name ? rw_path_resolve(route, name) : NULL;
 }
 
 /* The draft speaks for its own route, since the same transaction may have removed the other users. */

@@ -92,3 +92,11 @@ gboolean rw_path_is_loadable(const char *path) {
 gboolean rw_path_is_library(const char *path) {
   return rw_file_kind_of(path) == RW_FILE_SCRIPT && rw_path_is_in_shared_folder(path, RW_FILE_SCRIPT);
 }
+
+char *rw_path_resolve(const char *from, const char *name) {
+  static const char root[] = "/\x01/";
+  g_autofree char *folder = g_path_get_dirname(from);
+  g_autofree char *base = g_strconcat(root, folder, NULL);
+  g_autofree char *path = g_canonicalize_filename(name, base);
+  return g_str_has_prefix(path, root) ? g_strdup(path + strlen(root)) : NULL;
+}

@@ -57,6 +57,8 @@ const char *rw_path_find_suffix(const char *path);
 
 /* The folder that holds @path, which is "" at the top. Newly allocated. */
 char *rw_path_get_folder(const char *path);
+/* The path of a file that the one at @from names. Newly allocated; NULL if it lies outside the project. */
+char *rw_path_resolve(const char *from, const char *name);
 /* Its top-level folder, which is "" for a file at the top. Newly allocated. */
 char *rw_path_get_locker(const char *path);
 /* Whether a top-level folder is one, and not that of the whole project's libraries, tables or formats. */

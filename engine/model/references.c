@@ -128,7 +128,7 @@ static void add_rule(const RwProject *project, const RwFile *map, const RwOutlin
   if (rw_outline_is(node, "function") && rw_outline_get(node, "library"))
     add_library(project, map, node, uses);
   const char *name = rw_outline_is(node, "call") ? rw_outline_get(node, "map") : NULL;
-  g_autofree char *path = name ? rw_route_resolve_file(&(RwRoute){.path = map->path}, name) : NULL;
+  g_autofree char *path = name ? rw_path_resolve(map->path, name) : NULL;
   const RwFile *submap = rw_project_find_file(project, path);
   if (submap && submap->outline && !g_ptr_array_find(maps, submap, NULL))
     g_ptr_array_add(maps, (RwFile *)submap);

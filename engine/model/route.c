@@ -2,6 +2,7 @@
 
 #include "engine/core/error.h"
 #include "engine/formats/formats.h"
+#include "engine/model/project.h"
 
 #include <glib/gi18n.h>
 
@@ -165,14 +166,6 @@ gboolean rw_route_can_connect(const RwRoute *route, RwEnds ends, GError **error)
   return TRUE;
 }
 
-char *rw_route_resolve_file(const RwRoute *route, const char *name) {
-  static const char root[] = "/\x01/";
-  g_autofree char *folder = g_path_get_dirname(route->path);
-  g_autofree char *base = g_strconcat(root, folder, NULL);
-  g_autofree char *path = g_canonicalize_filename(name, base);
-  return g_str_has_prefix(path, root) ? g_strdup(path + strlen(root)) : NULL;
-}
-
 const char *rw_component_get_icon(const RwComponent *component) {
   return component->descriptor ? component->descriptor->icon : "rw-unknown-symbolic";
 }
@@ -202,7 +195,7 @@ const char *rw_component_get_setting(const RwComponent *component, const char *k
 char *rw_component_find_script(const RwComponent *component, const RwRoute *route) {
   const RwSetting *setting = rw_descriptor_find_setting_of_type(component->descriptor, RW_SETTING_FILE);
   const char *name = setting ? rw_component_get_setting(component, setting->key) : NULL;
-  return name ? rw_route_resolve_file(route, name) : NULL;
+  return name ? rw_path_resolve(route->path, name) : NULL;
 }
 
 RwPlace rw_component_place(const RwComponent *component, const RwRoute *route, const char *setting) {

@@ -124,9 +124,6 @@ const RwComponent *rw_route_get_point(const RwRoute *route);
 /* The error says why not, in words for the user. */
 gboolean rw_route_can_connect(const RwRoute *route, RwEnds ends, GError **error);
 
-/* The project path of a file that the route names. Newly allocated; NULL if it lies outside the project. */
-char *rw_route_resolve_file(const RwRoute *route, const char *name);
-
 const char *rw_component_get_icon(const RwComponent *component);
 RwJunction rw_component_get_junction(const RwComponent *component);
 guint rw_component_count_outgoing(const RwComponent *component, RwPort port);

@@ -79,7 +79,7 @@ static gboolean parse_charset(Value *value, GError **error) {
 
 static gboolean find_script(const RwSettings *settings, const RwSetting *setting, Value *value,
                             GError **error) {
-  g_autofree char *path = rw_route_resolve_file(settings->route, value->text);
+  g_autofree char *path = rw_path_resolve(settings->route->path, value->text);
   const RwFile *file = rw_project_find_file(settings->project, path);
   if (!file || file->kind != rw_file_kind_of(setting->suffix))
     return rw_fail(error, RW_ERROR_INVALID, _("The project has no %s file “%s”"), setting->suffix,

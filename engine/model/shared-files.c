@@ -75,7 +75,7 @@ GPtrArray *rw_project_list_shared(const RwProject *project, const char *from, Rw
 
 static GBytes *read_neighbour(const RwNeighbours *base, const char *name) {
   const RwProjectNeighbours *neighbours = (const RwProjectNeighbours *)base;
-  g_autofree char *path = rw_route_resolve_file(&(RwRoute){.path = neighbours->path}, name);
+  g_autofree char *path = rw_path_resolve(neighbours->path, name);
   const RwFile *file = rw_project_find_file(neighbours->project, path);
   return file && file->bytes ? g_bytes_ref(file->bytes) : NULL;
 }
