@@ -210,6 +210,7 @@ static void test_trace(void) {
   rw_desk_open_example("relay");
   rw_desk_press("Send Samples");
   rw_desk_expect("7 received: 5 delivered*");
+  rw_desk_expect("*PAS0007*"); /* rows move down as newer ones are listed */
   rw_desk_press("*PAS0001*");
   rw_desk_press("Address to lab");
   GtkTextBuffer *buffer = gtk_text_view_get_buffer(GTK_TEXT_VIEW(rw_desk_expect("Content at this step")));
